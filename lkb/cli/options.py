@@ -1,0 +1,54 @@
+"""Options that many commands share."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from lkb import KnowledgeBase
+
+FORMATS = ("table", "json", "jsonl", "csv", "tsv")
+
+
+def _remember_database(ctx: click.Context, _option: click.Parameter, path: str | None) -> None:
+    if path is not None:
+        ctx.meta["database"] = path
+
+
+# Taken before and after the command's name; `chosen_database` gives its value.
+database_option = click.option(
+    "--db",
+    metavar="PATH",
+    expose_value=False,
+    callback=_remember_database,
+    help="The database. Default: LKB_DB, else a file in your data folder.",
+)
+format_option = click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(FORMATS, case_sensitive=False),
+    default="table",
+    show_default=True,
+    help="How to print the results.",
+)
+graph_option = click.option(
+    "--graph", default="all", show_default=True, help="all, redun2, redun3 or a source's name."
+)
+relations_option = click.option(
+    "--relation", multiple=True, help="Keep to this relation or group. May be repeated."
+)
+pos_option = click.option("--pos", help="noun, verb, adjective or adverb.")
+variety_option = click.option(
+    "--variety", metavar="pt-PT|pt-BR", help="Prefer this variety's spelling and words."
+)
+
+
+def chosen_database() -> str | None:
+    path: str | None = click.get_current_context().meta.get("database")
+    return path
+
+
+def open_database(variety: str | None = None) -> "KnowledgeBase":
+    import lkb
+
+    return lkb.open(chosen_database(), variety=variety)

@@ -1,0 +1,35 @@
+"""Where things are: the user's database and cache, and the files that ship with the package."""
+
+import os
+from pathlib import Path
+
+StrPath = str | os.PathLike[str]
+
+_PACKAGE = Path(__file__).parent
+# A wheel holds data/ and migrations/ inside the package; a checkout holds them beside it.
+_SHIPPED = _PACKAGE if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
+DATA = _SHIPPED / "data"
+MIGRATIONS = _SHIPPED / "migrations"
+
+
+def database_path(path: StrPath | None = None) -> Path:
+    """Return `path`, else `LKB_DB`, else the file in the user's data folder."""
+    if chosen := path or os.environ.get("LKB_DB"):
+        return Path(chosen).expanduser().absolute()
+    from platformdirs import user_data_path
+
+    return user_data_path("lkb-pt", appauthor=False) / "lkb.db"
+
+
+def edits_path(database: Path) -> Path:
+    """Return the file, beside the database, that holds the user's edits."""
+    return database.with_name(database.name + ".edits")
+
+
+def cache_path() -> Path:
+    """Return `LKB_CACHE`, else the user's cache folder. Downloaded sources are kept there."""
+    if chosen := os.environ.get("LKB_CACHE"):
+        return Path(chosen).expanduser()
+    from platformdirs import user_cache_path
+
+    return user_cache_path("lkb-pt", appauthor=False)

@@ -1,0 +1,43 @@
+"""What queries return. Field names are also the keys in JSON and the columns in tables."""
+
+from typing import NamedTuple
+
+
+class Related(NamedTuple):
+    """`word` answers a look-up of `lemma`. `pos` is the part of speech of `word`, where known."""
+
+    word: str
+    relation: str
+    pos: str | None
+    votes: int
+    sources: tuple[str, ...]
+    confidence: float
+    lemma: str
+
+
+class Link(NamedTuple):
+    """One relation: `b` is an answer to `related(a, relation)`."""
+
+    a: str
+    relation: str
+    b: str
+    pos_a: str | None
+    pos_b: str | None
+    votes: int
+    sources: tuple[str, ...]
+    confidence: float
+
+
+class Entry(NamedTuple):
+    """A word of the network, with all its spellings counted together."""
+
+    id: int
+    word: str
+    zipf: float
+    """How common the word is in text: log10 of its uses per billion words, 0 when unseen."""
+    pos_votes: tuple[int, int, int, int]
+    """The votes of its relations as a noun, a verb, an adjective and an adverb."""
+    votes: int
+    """The votes of all its relations, also those with no part of speech."""
+    headword: bool
+    """Whether a dictionary or an edited thesaurus lists it, so it is a lemma in its own right."""

@@ -1,0 +1,1 @@
+"""Sentence similarity and entailment for Portuguese."""

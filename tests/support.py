@@ -1,0 +1,17 @@
+"""Paths and helpers that tests share."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+FIXTURES = ROOT / "tests" / "fixtures"
+TINY_SOURCES = FIXTURES / "sources"
+SHARED_DATA = ROOT.parent / "shared" / "data"
+
+
+def require(available, what):
+    """Skip the test without `what`, but fail in CI, where everything must be there."""
+    if not available:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
