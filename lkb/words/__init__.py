@@ -1,0 +1,1 @@
+"""Words as people write them: spellings, inflections and our own word lists."""

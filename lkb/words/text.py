@@ -1,0 +1,26 @@
+"""The one form in which words are stored and looked up."""
+
+import unicodedata
+
+_TYPOGRAPHY = str.maketrans(
+    {"_": " "}
+    | dict.fromkeys("\u2010\u2011\u2012\u2013\u2212", "-")
+    | dict.fromkeys("\u2018\u2019\u02bc\u00b4`", "'")
+    # The soft hyphen, zero-width marks and the BOM come along unseen in pasted text.
+    | dict.fromkeys("\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff")
+)
+_COMBINING_MARKS = dict.fromkeys(range(0x300, 0x370))
+
+
+def normalise(text: str) -> str:
+    """Return `text` in lower case and NFC, with plain punctuation and single spaces."""
+    if not text.isalpha():
+        text = " ".join(text.translate(_TYPOGRAPHY).split())
+    return unicodedata.normalize("NFC", text.lower())
+
+
+def unaccented(text: str) -> str:
+    """Return `text` without accents, tildes and cedillas."""
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFD", text).translate(_COMBINING_MARKS)
