@@ -1,1 +1,52 @@
 """Sentence similarity and entailment for Portuguese."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from sts.dataset import LabelledPairs as LabelledPairs
+    from sts.evaluation.run import evaluate as evaluate
+    from sts.loading import load as load
+    from sts.overlap.measures import cosine_plus as cosine_plus
+    from sts.overlap.measures import jaccard_plus as jaccard_plus
+    from sts.overlap.relation_counts import relation_counts as relation_counts
+    from sts.overlap.substitution import substitute as substitute
+    from sts.pair_files.labelled import read_labelled as read_labelled
+    from sts.papers.pair_features import PairFeatures as PairFeatures
+    from sts.results import Entailment as Entailment
+    from sts.results import Explanation as Explanation
+    from sts.scale.frames import score_frame as score_frame
+    from sts.scorer import Scorer as Scorer
+    from sts.search.index import Index as Index
+    from sts.training import train as train
+
+# Each name is imported on first use, so that `import sts` and the command line start at once.
+_MODULES = {
+    "Entailment": "results",
+    "Explanation": "results",
+    "Index": "search.index",
+    "LabelledPairs": "dataset",
+    "PairFeatures": "papers.pair_features",
+    "Scorer": "scorer",
+    "cosine_plus": "overlap.measures",
+    "evaluate": "evaluation.run",
+    "jaccard_plus": "overlap.measures",
+    "load": "loading",
+    "read_labelled": "pair_files.labelled",
+    "relation_counts": "overlap.relation_counts",
+    "score_frame": "scale.frames",
+    "substitute": "overlap.substitution",
+    "train": "training",
+}
+__all__ = list(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'sts' has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(f"sts.{_MODULES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return __all__

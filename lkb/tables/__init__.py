@@ -1,0 +1,1 @@
+"""Users' tables. `read` is the one reader, `write` writes streams and `save` writes files."""

@@ -1,0 +1,83 @@
+"""Opening a model by its name or folder, and carrying one to another process."""
+
+import os
+import shutil
+import tempfile
+import weakref
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import lkb
+from lkb.errors import LkbError, ModelError
+from lkb.paths import DATA, StrPath
+from sts.model_folder import read_manifest
+from sts.scorer import Scorer
+from sts.systems import DEFAULT_MODEL, SHIPPED, SYSTEMS, system_module
+
+if TYPE_CHECKING:
+    from lkb import KnowledgeBase
+
+
+def model_path(model: StrPath) -> Path:
+    """Return the folder of a shipped model's name, or `model` itself if it is a folder."""
+    if isinstance(model, str) and model.lower() in SHIPPED:
+        return DATA / "models" / SHIPPED[model.lower()]
+    folder = Path(model).expanduser()
+    if folder.is_dir():
+        return folder
+    if model in SYSTEMS:
+        raise ModelError(
+            f"{model} ships untrained; run `sts train FILE --system {model} --out DIR` and name DIR"
+        )
+    raise ModelError(f"no model {str(model)!r}; use {', '.join(SHIPPED)} or a model's folder")
+
+
+def open_network(kb: "KnowledgeBase | StrPath | None") -> "KnowledgeBase":
+    """Return `kb` itself, the database at that path, or the default one."""
+    return lkb.open(kb) if kb is None or isinstance(kb, str | os.PathLike) else kb
+
+
+def load(model: StrPath = DEFAULT_MODEL, kb: "KnowledgeBase | StrPath | None" = None) -> Scorer:
+    """Open "accurate", "fast", "jaccard+", "cosine+", or a folder that `sts train` wrote."""
+    folder = model_path(model)
+    manifest = read_manifest(folder)
+    if manifest.system not in SYSTEMS:
+        raise ModelError(f"{folder} is a {manifest.system!r} model, which needs a newer lkb-pt")
+    network = open_network(kb) if manifest.graphs or kb is not None else None
+    if network is not None and (missing := [g for g in manifest.graphs if g not in network.graphs]):
+        raise ModelError(
+            f"the model {model} needs graphs that {network.path_on_disk} lacks: "
+            f"{', '.join(missing)}. Run `lkb build` with those sources, or train the model again"
+        )
+    try:
+        scorer: Scorer = system_module(manifest.system).load(folder, manifest, network)
+    except LkbError:
+        raise
+    except (KeyError, TypeError, ValueError, IndexError, FileNotFoundError) as error:
+        raise ModelError(f"the model in {folder} is damaged: {error!r}") from error
+    scorer.training = manifest.training
+    return scorer
+
+
+def pack(scorer: Scorer) -> dict[str, bytes]:
+    """Return the files of the scorer's model folder."""
+    with tempfile.TemporaryDirectory(prefix="sts-") as name:
+        folder = Path(name)
+        scorer.save_into(folder)
+        files = sorted(path for path in folder.rglob("*") if path.is_file())
+        return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def unpack(files: dict[str, bytes], kb: "KnowledgeBase | StrPath | None") -> Scorer:
+    """Load what `pack` returned. The files stay on disk for as long as the scorer lives."""
+    folder = Path(tempfile.mkdtemp(prefix="sts-"))
+    try:
+        for name, content in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
+        scorer = load(folder, kb)
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+    weakref.finalize(scorer, shutil.rmtree, folder, ignore_errors=True)
+    return scorer

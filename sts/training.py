@@ -1,0 +1,119 @@
+"""Training any system on labelled pairs."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from lkb.errors import InputError
+from lkb.files import check_replaceable_folder
+from lkb.paths import StrPath
+from sts.dataset import LabelledPairs
+from sts.loading import open_network
+from sts.model_folder import MANIFEST
+from sts.progress import progress_bar
+from sts.scorer import Scorer
+from sts.settings import parse_settings
+from sts.systems import system_module
+
+if TYPE_CHECKING:
+    from lkb import KnowledgeBase
+
+Item = TypeVar("Item")
+Data = LabelledPairs | StrPath | Sequence[StrPath]
+
+MIN_PAIRS = 10
+
+
+@dataclass(frozen=True)
+class TrainOptions:
+    """What a system's `train` is given beside the data."""
+
+    system: str
+    given: Mapping[str, Any] = field(default_factory=dict)
+    """The system's own settings, as the user gave them. Read them with `settings`."""
+    seed: int = 0
+    dev: LabelledPairs | None = None
+    """Pairs for selection and early stopping, if the user gave any."""
+    out: Path | None = None
+    """Where the model will be saved. Checkpoints go beside it, never in it."""
+    database: "KnowledgeBase | StrPath | None" = None
+    show_progress: bool = False
+
+    @property
+    def kb(self) -> "KnowledgeBase":
+        """The network. A system that never asks for it trains without a database."""
+        return open_network(self.database)
+
+    def settings(self, kind: type[Item]) -> Item:
+        return parse_settings(kind, self.given)
+
+    def say(self, message: str) -> None:
+        if self.show_progress:
+            print(message, file=sys.stderr, flush=True)
+
+    def progress(
+        self, description: str, total: float | None = None
+    ) -> AbstractContextManager[Callable[[float], None]]:
+        return progress_bar(description, total, self.show_progress)
+
+    def track(self, items: Sequence[Item], description: str) -> Iterator[Item]:
+        with self.progress(description, len(items)) as advance:
+            for item in items:
+                yield item
+                advance(1)
+
+
+def as_dataset(data: Data) -> LabelledPairs:
+    """Return `data` itself, or the pairs in that file or list of files."""
+    if isinstance(data, LabelledPairs):
+        return data
+    from sts.pair_files.labelled import read_labelled
+
+    files = list(data) if isinstance(data, Iterable) and not isinstance(data, str) else [data]
+    if not files or not all(isinstance(file, str | os.PathLike) for file in files):
+        raise InputError("give a file, a list of files, or sts.LabelledPairs.of(pairs, scores)")
+    return read_labelled(*files)
+
+
+def train(
+    data: Data,
+    system: str,
+    out: StrPath | None = None,
+    *,
+    dev: Data | None = None,
+    kb: "KnowledgeBase | StrPath | None" = None,
+    seed: int = 0,
+    show_progress: bool = False,
+    **settings: Any,
+) -> Scorer:
+    """Train `system`, and save it in `out` if given. Other keywords are the system's settings."""
+    module = system_module(system)
+    if hasattr(module, "Settings"):
+        parse_settings(module.Settings, settings)
+    elif settings:
+        raise InputError(f"unknown setting {min(settings)!r}; {system} takes none")
+    if out is not None:
+        check_replaceable_folder(out, MANIFEST)
+    pairs = as_dataset(data)
+    pairs = pairs[pairs.scored | pairs.labelled]
+    if len(pairs) < MIN_PAIRS:
+        raise InputError(
+            f"training needs at least {MIN_PAIRS} pairs with a score or a label; found {len(pairs)}"
+        )
+    held_out = None if dev is None else as_dataset(dev)
+    folder = None if out is None else Path(out)
+    options = TrainOptions(system, settings, seed, held_out, folder, kb, show_progress)
+    scorer: Scorer = module.train(pairs, options)
+    scorer.training = {
+        "files": [Path(name).name for name in pairs.files],
+        "score_ranges": pairs.score_ranges,
+        "pairs": len(pairs),
+        "seed": seed,
+    }
+    if out is not None:
+        scorer.save(out)
+    return scorer
