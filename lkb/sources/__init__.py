@@ -1,0 +1,1 @@
+"""The lexical sources: their catalogue, fetching their files, and a reader for each format."""

@@ -1,0 +1,103 @@
+"""Princeton WordNet's data files (the format of wndb(5)): the hierarchy behind aligned wordnets."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from lkb.pos import parse_pos
+from lkb.relations import BY_NAME, HYPERNYM
+from lkb.sources.collector import MALFORMED
+from lkb.sources.files import SourceFile
+from lkb.sources.harvest import Harvest, Synset
+
+_LETTERS = {"data.noun": "n", "data.verb": "v", "data.adj": "a", "data.adv": "r"}
+# Inverse pointers (~, %p, -c and so on) repeat these from the other end.
+_EVERYWHERE = {
+    "@": "hypernym",
+    "@i": "hypernym",
+    "#p": "part-of",
+    "#m": "member-of",
+    "#s": "material-of",
+    ">": "causes",
+    "*": "entails",
+    "!": "antonym",
+    "&": "similar-to",
+    "$": "similar-to",
+    "^": "related-to",
+    "<": "related-to",
+    ";c": "in-domain",
+    ";r": "in-domain",
+}
+# These mean one thing for each pair of parts of speech: (pointer, from, to).
+_BY_POS = {
+    ("=", "a", "n"): "refers-to",
+    ("\\", "a", "n"): "refers-to",
+    ("\\", "r", "a"): "manner-of",
+    ("+", "n", "v"): "nominalisation-of",
+    ("+", "n", "a"): "related-to",
+}
+_RELATIONS = {
+    (pointer, first, second): BY_NAME[name].code
+    for first in "nvar"
+    for second in "nvar"
+    for pointer, name in _EVERYWHERE.items()
+} | {key: BY_NAME[name].code for key, name in _BY_POS.items()}
+_POINTER = re.compile(r" ([@#>*!&$^<;=\\+][a-z]?) ([0-9]{8}) ([nvasr]) ")
+_POS = {letter: parse_pos(letter) for letter in "nvar"}
+_POSITION_MARK = re.compile(r"\((?:a|p|ip)\)")
+
+Link = tuple[str, int, str]
+
+
+def _lines_by_key(files: Sequence[SourceFile]) -> dict[str, str]:
+    lines = {}
+    for file in files:
+        ending = "-" + _LETTERS[file.name]
+        # The licence at the head of each file is indented.
+        found = {line[:8] + ending: line for line in file.text().split("\n") if line[:8].isdigit()}
+        if not found:
+            raise file.error("holds no WordNet synsets")
+        lines.update(found)
+    return lines
+
+
+def _parse(key: str, line: str) -> tuple[Synset, list[Link]]:
+    head, _, gloss = line.partition(" | ")
+    _, _, _, hexadecimal_count, rest = head.split(" ", 4)
+    if "(" in rest:
+        rest = _POSITION_MARK.sub("", rest)
+    *words, pointers = rest.split(" ", 2 * int(hexadecimal_count, 16))
+    english = tuple([word.replace("_", " ") for word in words[::2]])
+    links, own_letter = [], key[-1]
+    for pointer, offset, letter in _POINTER.findall(pointers):
+        letter = "a" if letter == "s" else letter
+        if (relation := _RELATIONS.get((pointer, own_letter, letter))) is not None:
+            links.append((key, relation, f"{offset}-{letter}"))
+    definition = gloss.partition('; "')[0].strip() or None
+    return Synset(key, _POS[own_letter], (), (), definition, english), links
+
+
+def read_wordnet(files: Sequence[SourceFile], keys: Collection[str]) -> Harvest:
+    """Return the synsets with these keys, all their ancestors, and the links among them."""
+    lines = _lines_by_key(files)
+    harvest = Harvest(rows_read=len(lines))
+    synsets: dict[str, Synset] = {}
+    links: list[Link] = []
+    waiting = sorted(keys)
+    while waiting:
+        key = waiting.pop()
+        if (line := lines.pop(key, None)) is None:
+            continue
+        try:
+            synsets[key], own_links = _parse(key, line)
+        except (ValueError, OverflowError):
+            harvest.skipped[MALFORMED] += 1
+            continue
+        links += own_links
+        waiting += [other for _, relation, other in own_links if relation == HYPERNYM]
+    if lines:
+        harvest.skipped["synset with no Portuguese word at or below it"] = len(lines)
+    harvest.synsets = [synsets[key] for key in sorted(synsets)]
+    harvest.synset_links = [
+        link for link in dict.fromkeys(links) if link[2] in synsets and link[0] != link[2]
+    ]
+    return harvest
