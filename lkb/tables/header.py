@@ -1,0 +1,104 @@
+"""Telling a table's title and header from its first rows of data."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from lkb.errors import InputError
+from lkb.tables.roles import MISSING_MARKS, Role, header_key, is_number, names_every_role
+from lkb.tables.source import TableOptions
+
+TextRow = tuple[int, list[str]]
+
+_MAX_TITLE_ROWS = 10
+_COMMON_HEADERS = frozenset({"id", "idx", "index", "indice", "col", "column", "coluna", "campo"})
+_PROGRAMMERS_NAME = re.compile(r"[^\W\d_]+(?:[ _.]?[12]|[ _.][abxyABXY])")
+
+
+def filled(cells: Sequence[str]) -> int:
+    return sum(map(bool, cells))
+
+
+def extent(cells: Sequence[str]) -> int:
+    """Return the number of cells up to the last that is not empty."""
+    return max((index + 1 for index, cell in enumerate(cells) if cell), default=0)
+
+
+def usual_extent(rows: Sequence[TextRow]) -> int:
+    return Counter(extent(cells) for _, cells in rows).most_common(1)[0][0]
+
+
+def _named_header(rows: Sequence[TextRow], roles: Sequence[Role], given: set[str]) -> int | None:
+    """Find a row that names the columns, with nothing above it but a title."""
+    for index, (line, cells) in enumerate(rows[: _MAX_TITLE_ROWS + 1]):
+        if names_every_role(cells, roles) or (given and given <= set(map(header_key, cells))):
+            narrower = all(filled(above) < filled(cells) for _, above in rows[:index])
+            set_apart = index > 0 and rows[index - 1][0] < line - 1
+            # In a list of words, a row further down may well be the words "palavra" and "termo".
+            unlike_data = filled(cells) > 1 and any(role.sentences for role in roles)
+            if narrower or (index <= 3 and (set_apart or unlike_data)):
+                return index
+    return None
+
+
+def _title_rows(rows: Sequence[TextRow]) -> int:
+    if usual_extent(rows[len(rows) // 2 :]) < 2:
+        return 0
+    lone = (filled(cells) == 1 or cells[0].startswith("# ") for _, cells in rows[:_MAX_TITLE_ROWS])
+    return next((index for index, is_lone in enumerate(lone) if not is_lone), 0)
+
+
+def _looks_like_header(
+    first: list[str], body: list[list[str]], roles: Sequence[Role]
+) -> bool | None:
+    """Weigh a first row that does not name every role. None means that it could be either."""
+    if len(first) > 1 and [cell for cell in first if cell] == list(map(str, range(filled(first)))):
+        return True  # As pandas writes columns that have no names.
+    tests = [is_number, *(role.accepts for role in roles if role.accepts)]
+    verdicts = []
+    for index, top in enumerate(first):
+        below = [row[index] for row in body if index < len(row)]
+        below = [cell for cell in below if cell.lower() not in MISSING_MARKS]
+        if top.lower() not in MISSING_MARKS and below:
+            verdicts += [not test(top) for test in tests if all(map(test, below))]
+    if verdicts and len(first) > 1:
+        return all(verdicts)
+    names = [cell for cell in first if cell]
+    if sum(bool(_PROGRAMMERS_NAME.fullmatch(name)) for name in names) > 1:
+        return True
+    if len(first) > 1 and _COMMON_HEADERS.intersection(map(header_key, names)):
+        return True
+    if not any(role.sentences for role in roles) or len(names) < 2:
+        return False
+    if any(len(name.split()) > 3 or name[-1] in ".?!…" for name in names):
+        return False
+    known = {header for role in roles for header in role.headers() if len(header) > 2}
+    if known.intersection(header_key(word) for name in names for word in re.split(r"[ _]", name)):
+        return True
+    longest = max(len(name.split()) for name in names)
+    wordier = [max(len(cell.split()) for cell in row) > longest + 1 for row in body]
+    return None if wordier and sum(wordier) >= 0.9 * len(wordier) else False
+
+
+def find_header(
+    rows: Sequence[TextRow], roles: Sequence[Role], options: TableOptions, name: str
+) -> tuple[int, bool]:
+    """Return how many of these rows are a title, and whether the next one is a header."""
+    if options.header is False:
+        return 0, False
+    given = {header_key(column) for column in options.columns if not column.isdecimal()} - {""}
+    if (index := _named_header(rows, roles, given)) is not None:
+        return index, True
+    titles = _title_rows(rows)
+    line, first = rows[titles]
+    body = [cells for _, cells in rows[titles + 1 :]]
+    verdict = bool(options.header or given) or _looks_like_header(first, body, roles)
+    if verdict is None:
+        raise InputError(
+            f"{name}, line {line}: cannot tell whether {', '.join(first)!r} is a header or data; "
+            "give --header or --no-header"
+        )
+    # With no header, a lone cell is a row that lacks a value, unless it is set apart.
+    if titles and not verdict and len(rows[titles - 1][1]) > 1 and rows[titles - 1][0] == line - 1:
+        return 0, False
+    return titles, verdict

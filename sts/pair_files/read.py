@@ -1,0 +1,44 @@
+"""Opening a file of pairs, and the names that its columns go by."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from lkb.errors import InputError
+from lkb.paths import StrPath
+from lkb.tables.read import Role, Row, Table, TableOptions, table_of
+from lkb.tables.roles import numbered
+from lkb.tables.source import open_source
+from sts.checks import MAX_CHARACTERS, Pair, checked_pair
+from sts.pair_files.assin import read_assin
+
+_TEXTS = "sentence sentença frase text texto question pergunta questão sent s q t"
+FIRST = Role(
+    "a",
+    f"{numbered(_TEXTS, 1)} premise premissa t first primeira primeira_frase left esquerda "
+    "source origem original query consulta anchor",
+    sentences=True,
+)
+SECOND = Role(
+    "b",
+    f"{numbered(_TEXTS, 2)} hypothesis hipótese h second segunda segunda_frase right direita "
+    "target destino candidate candidata candidato",
+    sentences=True,
+)
+
+
+@contextmanager
+def open_pairs(
+    path: StrPath, options: TableOptions | None = None, roles: Sequence[Role] = (FIRST, SECOND)
+) -> Iterator[Table]:
+    """Open ASSIN's XML or any table. Each row's `values` are its two texts."""
+    options = options or TableOptions()
+    with open_source(path, options.encoding) as source:
+        yield (read_assin if source.kind == "xml" else table_of)(source, roles, options)
+
+
+def row_pair(table: Table, row: Row, limit: int = MAX_CHARACTERS) -> Pair:
+    """Return the row's two texts, checked, or raise an error that names its line."""
+    try:
+        return checked_pair(row.values[0], row.values[1], limit)
+    except InputError as error:
+        raise type(error)(f"{table.place(row.line)}: {error}") from None
