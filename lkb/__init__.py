@@ -1,1 +1,70 @@
-"""A lexical knowledge base of Portuguese."""
+"""A lexical knowledge base of Portuguese: `lkb.build()` makes it, and `lkb.open()` queries it."""
+
+from collections.abc import Iterable
+
+from lkb.errors import (
+    DatabaseError,
+    InputError,
+    LimitError,
+    LkbError,
+    ModelError,
+    SourceError,
+)
+from lkb.paths import StrPath, database_path
+from lkb.query.knowledge_base import KnowledgeBase
+from lkb.records import Edit, Entry, GraphStats, Link, Related, SourceInfo, SourceOutcome
+
+__all__ = [
+    "DatabaseError",
+    "Edit",
+    "Entry",
+    "GraphStats",
+    "InputError",
+    "KnowledgeBase",
+    "LimitError",
+    "Link",
+    "LkbError",
+    "ModelError",
+    "Related",
+    "SourceError",
+    "SourceInfo",
+    "SourceOutcome",
+    "build",
+    "open",
+]
+
+
+def open(path: StrPath | None = None, variety: str | None = None) -> KnowledgeBase:
+    """Open the database at `path`, else at `LKB_DB`, else in the user's data folder."""
+    return KnowledgeBase(path, variety)
+
+
+def build(
+    path: StrPath | None = None,
+    *,
+    sources_dir: StrPath | None = None,
+    offline: bool = False,
+    only: Iterable[str] = (),
+    without: Iterable[str] = (),
+    also: Iterable[str] = (),
+    open_licences: bool = False,
+    show_progress: bool = False,
+) -> list[SourceOutcome]:
+    """Build the database from the sources, and return what became of each.
+
+    `also` adds sources that are too large to be read unasked.
+    """
+    from lkb.builder.pipeline import Request, run
+
+    return run(
+        Request(
+            database_path(path),
+            sources_dir,
+            offline,
+            only,
+            without,
+            also,
+            open_licences,
+            show_progress,
+        )
+    )

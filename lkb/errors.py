@@ -17,6 +17,10 @@ class DatabaseError(LkbError):
     """The database or the edits file is missing, damaged, foreign or too new."""
 
 
+class DamagedDatabaseError(DatabaseError):
+    """SQLite cannot read the database."""
+
+
 class SourceError(LkbError):
     """A lexical source cannot be fetched or read."""
 

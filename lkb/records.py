@@ -41,3 +41,50 @@ class Entry(NamedTuple):
     """The votes of all its relations, also those with no part of speech."""
     headword: bool
     """Whether a dictionary or an edited thesaurus lists it, so it is a lemma in its own right."""
+
+
+class Edit(NamedTuple):
+    """One of the user's changes. `action` is "add" or "block"."""
+
+    id: int
+    action: str
+    a: str
+    relation: str
+    b: str
+    batch: int
+    """The id of the first edit made with it, as the rows of one import are."""
+
+
+class GraphStats(NamedTuple):
+    """The size of one graph, and its relations by group."""
+
+    graph: str
+    words: int
+    relations: int
+    synonymy: int
+    hypernymy: int
+    antonymy: int
+    other: int
+
+
+class SourceInfo(NamedTuple):
+    """A source of the catalogue and its part in one database."""
+
+    name: str
+    status: str
+    relations: int
+    rows_read: int
+    skipped: dict[str, int]
+    licence: str
+    attribution: str
+
+
+class SourceOutcome(NamedTuple):
+    """What a build did with one source. `status` is "read" or "missing"."""
+
+    name: str
+    status: str
+    rows_read: int
+    relations: int
+    skipped: dict[str, int]
+    note: str

@@ -1,5 +1,6 @@
 """Options that many commands share."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import click
@@ -37,6 +38,9 @@ graph_option = click.option(
 relations_option = click.option(
     "--relation", multiple=True, help="Keep to this relation or group. May be repeated."
 )
+max_option = click.option(
+    "--max", type=click.IntRange(0), help="Look no further than this many steps."
+)
 pos_option = click.option("--pos", help="noun, verb, adjective or adverb.")
 variety_option = click.option(
     "--variety", metavar="pt-PT|pt-BR", help="Prefer this variety's spelling and words."
@@ -52,3 +56,10 @@ def open_database(variety: str | None = None) -> "KnowledgeBase":
     import lkb
 
     return lkb.open(chosen_database(), variety=variety)
+
+
+def query_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the options of a query on the network."""
+    for option in (database_option, format_option, graph_option, pos_option, relations_option):
+        command = option(command)
+    return command

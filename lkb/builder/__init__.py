@@ -1,0 +1,1 @@
+"""The stages of `lkb build`: one vocabulary, votes, confidence, and the file."""

@@ -1,0 +1,26 @@
+"""How common words are in Portuguese text, from wordfreq's list."""
+
+from wordfreq import cB_to_zipf, get_frequency_list
+
+# A phrase is rarer than its rarest word: about a hundred times for each further word.
+_COST_OF_A_WORD = 2.0
+_CEILING_OF_A_PHRASE = 3.5
+_LINKING_WORDS = frozenset({"de", "do", "da", "dos", "das", "a", "o", "em", "se"})
+
+
+class Frequencies:
+    def __init__(self) -> None:
+        self._zipf = {
+            word: cB_to_zipf(-centibels)
+            for centibels, words in enumerate(get_frequency_list("pt"))
+            for word in words
+        }
+
+    def zipf(self, word: str) -> float:
+        if word.isalpha():
+            return self._zipf.get(word, 0.0)
+        parts = word.replace("-", " ").split()
+        content = [part for part in parts if part not in _LINKING_WORDS]
+        rarest = min((self._zipf.get(part, 0.0) for part in parts), default=0.0)
+        estimate = rarest - _COST_OF_A_WORD * max(len(content) - 1, 0.5)
+        return round(min(max(estimate, 0.0), _CEILING_OF_A_PHRASE), 2)

@@ -1,0 +1,52 @@
+"""The relations seen from each of their two words, which is how look-ups and walks read them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lkb import pos
+from lkb.builder.votes import INVERSE, Relations
+
+
+@dataclass
+class Network:
+    """Parallel arrays, sorted by (word, target, relation). Fields are as in `Fact`."""
+
+    starts: np.ndarray
+    word: np.ndarray
+    relation: np.ndarray
+    target: np.ndarray
+    sources: np.ndarray
+    votes: np.ndarray
+    pos: np.ndarray
+    own_pos: np.ndarray
+    mirror: np.ndarray
+    """Where the same relation stands, seen from its other word."""
+    confidence: np.ndarray
+
+    def votes_by_pos(self) -> np.ndarray:
+        """Return each word's votes as a noun, verb, adjective and adverb, and in all."""
+        shares = [self.votes * (self.own_pos & bit > 0) for bit in pos.NAMES] + [self.votes]
+        totals = [np.bincount(self.word, share, len(self.starts) - 1) for share in shares]
+        return np.stack(totals, axis=1).astype(np.int64)
+
+
+def both_directions(relations: Relations, word_count: int) -> Network:
+    word = np.concatenate([relations.a, relations.b])
+    target = np.concatenate([relations.b, relations.a])
+    relation = np.concatenate([relations.type, INVERSE[relations.type]])
+    order = np.argsort((word.astype(np.int64) << 28 | target) << 8 | relation)
+    place = np.empty(len(order), np.int32)
+    place[order] = np.arange(len(order))
+    return Network(
+        starts=np.concatenate([[0], np.bincount(word, minlength=word_count).cumsum()]),
+        word=word[order],
+        relation=relation[order],
+        target=target[order],
+        sources=np.tile(relations.sources, 2)[order],
+        votes=np.tile(relations.votes, 2)[order],
+        pos=np.concatenate([relations.pos_b, relations.pos_a])[order],
+        own_pos=np.concatenate([relations.pos_a, relations.pos_b])[order],
+        mirror=np.roll(place, len(relations.a))[order],
+        confidence=np.zeros(len(order), np.uint16),
+    )

@@ -1,0 +1,127 @@
+"""The rows of each table of the database, in the order of its columns."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from lkb.builder.network import Network
+from lkb.builder.vocabulary import Vocabulary
+from lkb.builder.votes import Relations
+from lkb.relations import BY_CODE
+from lkb.sources.harvest import Harvest
+from lkb.storage import layout
+from lkb.words.text import unaccented
+
+Row = tuple[Any, ...]
+_ROWS_AT_A_TIME = 100_000
+
+
+def _zipped(*columns: np.ndarray) -> Iterator[Row]:
+    for start in range(0, len(columns[0]), _ROWS_AT_A_TIME):
+        parts = [column[start : start + _ROWS_AT_A_TIME].tolist() for column in columns]
+        yield from zip(*parts, strict=True)
+
+
+def sources(harvests: Mapping[str, Harvest], relations: Relations) -> Iterator[Row]:
+    for place, (name, harvest) in enumerate(harvests.items()):
+        skipped = json.dumps(harvest.skipped, sort_keys=True)
+        attested = int(np.count_nonzero(relations.sources & (1 << place)))
+        yield place, name, harvest.rows_read, skipped, attested
+
+
+def relation_types() -> Iterable[Row]:
+    return map(tuple, BY_CODE.values())
+
+
+def words(vocabulary: Vocabulary, network: Network) -> Iterator[Row]:
+    texts = np.array(vocabulary.words, object)
+    pt_pt, pt_br = np.full((2, len(texts)), None)
+    for place, spelling in vocabulary.varieties.items():
+        pt_pt[place] = spelling.pt_pt if spelling.pt_pt != spelling.word else None
+        pt_br[place] = spelling.pt_br if spelling.pt_br != spelling.word else None
+    return _zipped(
+        np.arange(len(texts)),
+        texts,
+        vocabulary.zipf,
+        *network.votes_by_pos().T,
+        vocabulary.headword,
+        vocabulary.labels,
+        pt_pt,
+        pt_br,
+    )
+
+
+def spellings(vocabulary: Vocabulary) -> Iterator[Row]:
+    for form in sorted(vocabulary.spellings):
+        plain = unaccented(form)
+        yield form, vocabulary.spellings[form], None if plain == form else plain
+
+
+def relations(merged: Relations) -> Iterator[Row]:
+    return _zipped(
+        merged.a, merged.type, merged.b, merged.pos_a, merged.pos_b, merged.votes, merged.sources
+    )
+
+
+def answers(vocabulary: Vocabulary, network: Network) -> Iterator[Row]:
+    keys = network.word.astype(np.int64) << 8 | network.relation
+    # The sort is stable, so among equals the more common word leads.
+    order = np.argsort(keys << 16 | layout.FULL_CONFIDENCE - network.confidence, kind="stable")
+    facts = np.empty(len(order), [(name, layout.ARRAY_TYPES[name]) for name in layout.FACT_TYPES])
+    for name in layout.FACT_TYPES:
+        facts[name] = getattr(network, name)[order]
+    texts, packed = np.array(vocabulary.words, object)[facts["target"]].tolist(), facts.tobytes()
+    starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+    join, size = layout.ANSWER_SEPARATOR.join, layout.FACT.size
+    for key, start, end in _zipped(keys[order[starts]], starts, np.append(starts[1:], len(order))):
+        yield key, join(texts[start:end]), packed[start * size : end * size]
+
+
+def adjacency(network: Network) -> Iterator[Row]:
+    for name, kind in layout.ARRAY_TYPES.items():
+        yield name, getattr(network, name).astype(kind).tobytes()
+
+
+def _numbered(harvests: Mapping[str, Harvest]) -> Iterator[tuple[int, str, Harvest, int]]:
+    """Yield each source's id, name and harvest, with the id of its first synset."""
+    first = 0
+    for place, (name, harvest) in enumerate(harvests.items()):
+        yield place, name, harvest, first
+        first += len(harvest.synsets)
+
+
+def synsets(harvests: Mapping[str, Harvest]) -> Iterator[Row]:
+    for source, _, harvest, first in _numbered(harvests):
+        for number, synset in enumerate(harvest.synsets, first):
+            english = "\t".join(synset.english) or None
+            yield number, source, synset.key, synset.pos, synset.definition, english
+
+
+def synset_members(harvests: Mapping[str, Harvest], vocabulary: Vocabulary) -> Iterator[Row]:
+    for _, name, harvest, first in _numbered(harvests):
+        ids = vocabulary.ids[name].tolist()
+        for number, synset in enumerate(harvest.synsets, first):
+            weights = synset.weights or (1.0,) * len(synset.members)
+            members = sorted(zip(map(ids.__getitem__, synset.members), weights, strict=True))
+            # Two spellings of one member keep the higher weight, which sorts last.
+            yield from ((number, word, weight) for word, weight in dict(members).items())
+
+
+def synset_links(harvests: Mapping[str, Harvest]) -> Iterator[Row]:
+    for _, _, harvest, first in _numbered(harvests):
+        number = {synset.key: place for place, synset in enumerate(harvest.synsets, first)}
+        links = set()
+        for a, code, b in harvest.synset_links:
+            if a in number and b in number:
+                link = (code, number[a], number[b])
+                links.add(min(link, (BY_CODE[code].inverse, number[b], number[a])))
+        yield from sorted((a, code, b) for code, a, b in links)
+
+
+def definitions(harvests: Mapping[str, Harvest], vocabulary: Vocabulary) -> Iterator[Row]:
+    for source, name, harvest, _ in _numbered(harvests):
+        ids = vocabulary.ids[name].tolist()
+        for definition in harvest.definitions:
+            yield None, ids[definition.word], source, definition.pos, definition.text

@@ -1,0 +1,137 @@
+"""One numbered list of words from all sources, with spelling variants counted as one word."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from lkb import pos
+from lkb.builder.frequency import Frequencies
+from lkb.records import Entry
+from lkb.sources.catalogue import Source
+from lkb.sources.harvest import Harvest
+from lkb.storage.layout import LABELS
+from lkb.words.lemmas import Lemmatiser
+from lkb.words.lists import obscene_words
+from lkb.words.spelling import Spelling, unify
+from lkb.words.text import normalise
+from lkb.words.varieties import exclusive_words
+
+
+@dataclass
+class Vocabulary:
+    words: list[str]
+    """In today's spelling, the most common first. A word's place is its id."""
+    zipf: np.ndarray
+    headword: np.ndarray
+    labels: np.ndarray
+    varieties: dict[int, Spelling]
+    spellings: dict[str, int]
+    """Every attested or modern spelling, with its word."""
+    ids: dict[str, np.ndarray]
+    """For each source, the id of each word of its harvest."""
+
+
+def _count_uses(harvest: Harvest, part_of_speech: int | None = None) -> np.ndarray:
+    rows, uses = harvest.attestations, np.zeros(len(harvest.words), np.int64)
+    for end in "ab":
+        chosen = slice(None) if part_of_speech is None else rows[f"pos_{end}"] == part_of_speech
+        uses += np.bincount(rows[end][chosen], minlength=len(uses))
+    return uses
+
+
+def _headwords(harvest: Harvest, source: Source) -> np.ndarray:
+    found = np.full(len(harvest.words), source.edited)
+    agreed = harvest.attestations[harvest.attestations["count"] > 1]
+    found[agreed["a"]] = found[agreed["b"]] = True
+    return found
+
+
+class _Draft:
+    """The words before plurals are filed under their lemmas: a lexicon for the lemmatiser."""
+
+    def __init__(self, harvests: Mapping[str, Harvest], sources: Mapping[str, Source]) -> None:
+        forms = {name: [normalise(word) for word in h.words] for name, h in harvests.items()}
+        attested: Counter[str] = Counter()
+        for name, harvest in harvests.items():
+            for form, uses in zip(forms[name], _count_uses(harvest).tolist(), strict=True):
+                attested[form] += uses
+        frequencies = Frequencies()
+        self.unified = unify(attested, frequencies.zipf)
+        word_of = {form: form for form in attested}
+        word_of.update((form, spelling.word) for form, spelling in self.unified.items())
+        for spelling in self.unified.values():
+            for form in spelling:
+                word_of.setdefault(form, spelling.word)
+
+        zipf: dict[str, float] = {}
+        for form, word in word_of.items():
+            zipf[word] = max(zipf.get(word, 0.0), frequencies.zipf(form))
+        self.words = sorted(sorted(zipf), key=zipf.__getitem__, reverse=True)
+        self.zipf = np.array([zipf[word] for word in self.words])
+        number = {word: place for place, word in enumerate(self.words)}
+        self.spellings = {form: number[word] for form, word in word_of.items()}
+        self.ids = {
+            name: np.array([self.spellings[form] for form in listed], np.int32)
+            for name, listed in forms.items()
+        }
+
+        self.headword = np.zeros(len(self.words), bool)
+        self.uses = np.zeros((len(self.words), len(pos.NAMES) + 1), np.int64)
+        for name, harvest in harvests.items():
+            self.headword[self.ids[name][_headwords(harvest, sources[name])]] = True
+            for column, bit in enumerate([*pos.NAMES, None]):
+                np.add.at(self.uses[:, column], self.ids[name], _count_uses(harvest, bit))
+
+    def spelled(self, forms: Collection[str]) -> dict[str, Entry]:
+        return {form: self._entry(self.spellings[form]) for form in forms if form in self.spellings}
+
+    def unaccented(self, forms: Collection[str]) -> dict[str, list[Entry]]:
+        return {}
+
+    def _entry(self, word: int) -> Entry:
+        noun, verb, adjective, adverb, total = self.uses[word].tolist()
+        by_pos = (noun, verb, adjective, adverb)
+        zipf, headword = float(self.zipf[word]), bool(self.headword[word])
+        return Entry(word, self.words[word], zipf, by_pos, total, headword)
+
+    def lemma_ids(self) -> np.ndarray:
+        """Return each word's own id or, for a plural that only noisy sources list, its lemma's."""
+        lemmatiser, lemma_ids = Lemmatiser(self), np.arange(len(self.words))
+        for place in np.flatnonzero(~self.headword).tolist():
+            word = self.words[place]
+            if word.endswith("s") and word.isalpha() and len(word) > 3:
+                for entry in lemmatiser.entries(word)[:1]:
+                    if entry.headword and (entry.pos_votes[0] or entry.pos_votes[2]):
+                        lemma_ids[place] = entry.id
+        return lemma_ids
+
+
+def _label(vocabulary: Vocabulary, harvests: Mapping[str, Harvest]) -> None:
+    for name, harvest in harvests.items():
+        for word, label in harvest.labels:
+            vocabulary.labels[vocabulary.ids[name][word]] |= LABELS[label]
+    for form, label in (exclusive_words() | dict.fromkeys(obscene_words(), "obscene")).items():
+        if form in vocabulary.spellings:
+            vocabulary.labels[vocabulary.spellings[form]] |= LABELS[label]
+
+
+def make_vocabulary(harvests: Mapping[str, Harvest], sources: Mapping[str, Source]) -> Vocabulary:
+    draft = _Draft(harvests, sources)
+    lemma_ids = draft.lemma_ids()
+    kept = lemma_ids == np.arange(len(lemma_ids))
+    final_ids = (np.cumsum(kept) - 1)[lemma_ids].astype(np.int32)
+    is_kept, final_id = kept.tolist(), final_ids.tolist()
+    spellings = {form: final_id[word] for form, word in draft.spellings.items() if is_kept[word]}
+    vocabulary = Vocabulary(
+        words=[word for word, keep in zip(draft.words, is_kept, strict=True) if keep],
+        zipf=draft.zipf[kept],
+        headword=draft.headword[kept],
+        labels=np.zeros(int(kept.sum()), np.uint8),
+        varieties={spellings[s.word]: s for s in draft.unified.values() if s.word in spellings},
+        spellings=spellings,
+        ids={name: final_ids[ids] for name, ids in draft.ids.items()},
+    )
+    _label(vocabulary, harvests)
+    return vocabulary

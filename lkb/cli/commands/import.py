@@ -1,0 +1,22 @@
+import click
+
+from lkb.cli.options import database_option, format_option, open_database
+from lkb.cli.output import note, print_rows
+from lkb.records import Edit
+
+
+@click.command("import")
+@click.argument("file")
+@click.option(
+    "--relation", default="synonym", show_default=True, help="For rows that name no relation."
+)
+@format_option
+@database_option
+def command(file: str, relation: str, output_format: str) -> None:
+    """Add a glossary: a table of word, relation, word, or of two words a row.
+
+    If a row is wrong, nothing is added.
+    """
+    edits = open_database().import_glossary(file, relation)
+    print_rows(edits, Edit._fields, output_format)
+    note(f"Relations imported: {len(edits)}")

@@ -1,0 +1,75 @@
+"""Printing results to stdout and notes to stderr."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from lkb import KnowledgeBase
+
+# Column widths come from the first rows, so that a long table streams.
+_ROWS_MEASURED = 1000
+_WIDEST_PADDING = 100
+# Text from files must not move the cursor or recolour the terminal.
+_CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " ")
+
+
+def note(message: str) -> None:
+    click.echo(message, err=True)
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.3f}"
+    if isinstance(value, dict):
+        return "; ".join(f"{key}: {_shown(item)}" for key, item in value.items())
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_shown, value))
+    return "-" if value is None else str(value).translate(_CONTROLS)
+
+
+def _table_lines(rows: Iterable[Sequence[Any]], columns: Sequence[str]) -> Iterator[str]:
+    """Lay out by hand: importing and running rich would double the time of a look-up."""
+    remaining = iter(rows)
+    first = list(islice(remaining, _ROWS_MEASURED))
+    if not first:
+        return
+    layout = []
+    for name, *cells in zip(columns, *first, strict=True):
+        width = min(max(len(_shown(cell)) for cell in (name, *cells)), _WIDEST_PADDING)
+        numeric = all(cell is None or isinstance(cell, int | float) for cell in cells)
+        layout.append(f"{'>' if numeric else '<'}{width}")
+
+    def line(row: Sequence[Any]) -> str:
+        return "  ".join(map(format, map(_shown, row), layout)).rstrip()
+
+    yield click.style(line(columns), bold=True)
+    yield from map(line, first)
+    yield from map(line, remaining)
+
+
+def print_rows(rows: Iterable[Sequence[Any]], columns: Sequence[str], output_format: str) -> None:
+    if output_format == "table":
+        for line in _table_lines(rows, columns):
+            click.echo(line)
+    else:
+        from lkb.tables.write import write_rows
+
+        write_rows(rows, columns, output_format, sys.stdout)
+        sys.stdout.flush()
+
+
+def explain_empty(kb: "KnowledgeBase", words: Sequence[str], otherwise: str) -> None:
+    """Say why there is no result: an unknown word, with what was perhaps meant, or `otherwise`."""
+    unknown = [word for word in words if not kb.entries(word)]
+    for word in unknown:
+        near = kb.suggestions(word)
+        note(
+            f"{word!r} is not in the network"
+            + (f"; did you mean {', '.join(near)}?" if near else ".")
+        )
+    if not unknown:
+        note(otherwise)

@@ -1,0 +1,1 @@
+"""Answering queries. `knowledge_base` is the facade over the other modules."""

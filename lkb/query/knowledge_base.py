@@ -1,0 +1,324 @@
+"""The public face of a database: every query and edit, each handed to the module that does it."""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from time import monotonic
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+
+from lkb.errors import InputError
+from lkb.paths import StrPath, database_path, edits_path
+from lkb.pos import parse_pos
+from lkb.query import editing
+from lkb.query.lookup import RelationNames
+from lkb.query.snapshot import Snapshot
+from lkb.query.variety import parse_variety
+from lkb.query.vocabulary import checked_word
+from lkb.records import Edit, Entry, GraphStats, Link, Related, SourceInfo
+from lkb.relations import ANTONYM, HYPERNYM, HYPONYM, SYNONYM
+from lkb.storage.layout import SECONDS_BETWEEN_CHECKS
+
+if TYPE_CHECKING:
+    import networkx
+    import numpy as np
+    import pandas
+    import rdflib
+
+    from lkb.query.adjacency import Adjacency
+
+Relations = str | Iterable[str] | None
+
+
+class Filters(TypedDict, total=False):
+    pos: str | None
+    graph: str
+    limit: int | None
+    variety: str | None
+
+
+def _names(relations: Relations) -> RelationNames:
+    return relations if relations is None or isinstance(relations, str) else tuple(relations)
+
+
+def _count(name: str, value: int | None) -> int | None:
+    if value is None:
+        return None
+    if not hasattr(value, "__index__") or value < 0:
+        raise InputError(f"{name} must be a whole number from 0, not {value!r}")
+    return min(int(value), 1 << 30)
+
+
+class KnowledgeBase:
+    """A built network with the user's edits. It follows rebuilds and edits by any process.
+
+    It can be shared between threads, used after a fork, and pickled.
+    """
+
+    def __init__(self, path: StrPath | None = None, variety: str | None = None) -> None:
+        self.path_on_disk = database_path(path)
+        self.variety = parse_variety(variety)
+        self._snapshot = Snapshot(self.path_on_disk)
+        self._next_check = 0.0
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return KnowledgeBase, (self.path_on_disk, self.variety)
+
+    def __repr__(self) -> str:
+        return f"KnowledgeBase({str(self.path_on_disk)!r})"
+
+    def snapshot(self) -> Snapshot:
+        """Return the network as it is now. A snapshot never changes."""
+        if (now := monotonic()) >= self._next_check:
+            if not self._snapshot.is_current():
+                self._snapshot = Snapshot(self.path_on_disk, self._snapshot)
+            self._next_check = now + SECONDS_BETWEEN_CHECKS
+        return self._snapshot
+
+    # What the database holds
+
+    @property
+    def graphs(self) -> list[str]:
+        return list(self.snapshot().graphs.by_name)
+
+    @property
+    def content_id(self) -> str:
+        """A hash of what was built, without the user's edits."""
+        return self.snapshot().database.meta["content_id"]
+
+    @property
+    def revision(self) -> Hashable:
+        """A value that changes with each edit and rebuild, to key caches on."""
+        return self.snapshot().revision
+
+    def stats(self) -> list[GraphStats]:
+        """Return the size of each graph."""
+        from lkb.query import views
+
+        return list(views.stats(self.snapshot()))
+
+    def sources(self) -> list[SourceInfo]:
+        """Return each source of the catalogue, with its part in this database."""
+        from lkb.query.provenance import describe_sources
+
+        return describe_sources(self.snapshot().database.sources)
+
+    # Words
+
+    def lemmas(self, word: str, pos: str | None = None, *, variety: str | None = None) -> list[str]:
+        """Return the dictionary forms that `word` may have, the likeliest first."""
+        now = self.snapshot()
+        spell = now.lookup.speller(variety or self.variety)
+        return list(map(spell, now.vocabulary.lemmas(word, parse_pos(pos))))
+
+    def entries(self, word: str, pos: str | None = None) -> tuple[Entry, ...]:
+        """Return the words of the network that a query for `word` answers for."""
+        return self.snapshot().vocabulary.entries(word, parse_pos(pos))
+
+    def spellings(self, word: str) -> list[str]:
+        """Return the word's spelling in results, then the other ones that are known."""
+        return self.snapshot().vocabulary.spellings(word)
+
+    def suggestions(self, word: str, limit: int = 3) -> list[str]:
+        """Return the known words that `word` may be a misspelling of."""
+        from lkb.words.suggest import suggest
+
+        return suggest(checked_word(word), self.words(), _count("limit", limit) or 0)
+
+    def completions(self, prefix: str, limit: int = 10) -> list[str]:
+        """Return the most common words that start with `prefix`."""
+        return self.snapshot().vocabulary.completions(prefix, _count("limit", limit) or 0)
+
+    # Look-ups
+
+    def related(
+        self,
+        word: str,
+        relation: Relations = None,
+        *,
+        pos: str | None = None,
+        graph: str = "all",
+        limit: int | None = None,
+        variety: str | None = None,
+    ) -> list[Related]:
+        """Return the words related to `word`, best first. An unknown word has none."""
+        related, most = self.snapshot().lookup.related, _count("limit", limit)
+        return list(related(word, _names(relation), pos, graph, variety or self.variety, most))
+
+    def _words(
+        self,
+        code: int,
+        word: str,
+        pos: str | None = None,
+        graph: str = "all",
+        limit: int | None = None,
+        variety: str | None = None,
+    ) -> list[str]:
+        words = self.snapshot().lookup.words(word, code, pos, graph, variety or self.variety)
+        return words.copy() if limit is None else words[: _count("limit", limit)]
+
+    def synonyms(self, word: str, **filters: Unpack[Filters]) -> list[str]:
+        """Return the words that mean the same as `word`, best first."""
+        return self._words(SYNONYM, word, **filters)
+
+    def antonyms(self, word: str, **filters: Unpack[Filters]) -> list[str]:
+        """Return the opposites of `word`, best first."""
+        return self._words(ANTONYM, word, **filters)
+
+    def hypernyms(self, word: str, **filters: Unpack[Filters]) -> list[str]:
+        """Return the more general words for `word`, best first."""
+        return self._words(HYPERNYM, word, **filters)
+
+    def hyponyms(self, word: str, **filters: Unpack[Filters]) -> list[str]:
+        """Return the kinds of `word`, best first."""
+        return self._words(HYPONYM, word, **filters)
+
+    def between(
+        self,
+        a: str,
+        b: str,
+        relation: Relations = None,
+        *,
+        pos: str | None = None,
+        graph: str = "all",
+        variety: str | None = None,
+    ) -> list[Link]:
+        """Return the relations from `a` to `b`, best first."""
+        lookup = self.snapshot().lookup
+        return lookup.between(a, b, _names(relation), pos, graph, variety or self.variety)
+
+    # Walks. They follow relations in both directions.
+
+    def distance(
+        self,
+        a: str,
+        b: str,
+        graph: str = "all",
+        *,
+        relation: Relations = None,
+        pos: str | None = None,
+        max: int | None = None,
+    ) -> int | None:
+        """Return the fewest relations from `a` to `b`, or None if no path of up to `max` exists."""
+        routes = self.snapshot().routes(graph, _names(relation), pos)
+        return routes.distance(a, b, _count("max", max))
+
+    def distances(
+        self,
+        pairs: Iterable[Sequence[str]],
+        graph: str = "all",
+        *,
+        relation: Relations = None,
+        pos: str | None = None,
+        max: int | None = None,
+    ) -> "np.ndarray":
+        """Return each pair's distance as a float, with infinity where there is no path."""
+        routes = self.snapshot().routes(graph, _names(relation), pos)
+        return routes.distances(pairs, _count("max", max))
+
+    def path(
+        self,
+        a: str,
+        b: str,
+        graph: str = "all",
+        *,
+        relation: Relations = None,
+        pos: str | None = None,
+        max: int | None = None,
+        variety: str | None = None,
+    ) -> list[Link] | None:
+        """Return the steps of a shortest path, favouring sure relations, or None."""
+        now = self.snapshot()
+        routes = now.routes(graph, _names(relation), pos)
+        steps = routes.path(a, b, _count("max", max))
+        if steps is None:
+            return None
+        spell, words = now.lookup.speller(variety or self.variety), now.vocabulary.words
+        links = []
+        for word, place in steps:
+            fact, code = routes.adjacency.fact(place), int(routes.adjacency.relation[place])
+            ends = spell(words[word]), spell(words[fact.target])
+            links.append(now.lookup.link(ends[0], code, ends[1], fact, parse_pos(pos)))
+        return links
+
+    # Whole graphs
+
+    def words(self) -> list[str]:
+        """Return every word, in the order of their ids. The list is shared: do not change it."""
+        return self.snapshot().vocabulary.words
+
+    def word_ids(self, words: Iterable[str]) -> "np.ndarray":
+        """Return the id of each word's likeliest entry, and -1 for an unknown word."""
+        import numpy as np
+
+        return np.array(self.snapshot().vocabulary.first_ids(words), np.int32)
+
+    def adjacency(
+        self, graph: str = "all", relation: Relations = None, pos: str | None = None
+    ) -> "Adjacency":
+        """Return a graph as read-only arrays over word ids."""
+        return self.snapshot().adjacency(graph, _names(relation), pos)
+
+    def _link_columns(
+        self, graph: str, relation: Relations, pos: str | None
+    ) -> Iterator[list["np.ndarray"]]:
+        from lkb.query import views
+
+        return views.link_columns(self.snapshot(), graph, _names(relation), pos, self.variety)
+
+    def links(
+        self, graph: str = "all", relation: Relations = None, pos: str | None = None
+    ) -> Iterator[Link]:
+        """Yield each relation of a graph once."""
+        from lkb.query import views
+
+        return views.links(self._link_columns(graph, relation, pos))
+
+    def to_pandas(
+        self, graph: str = "all", relation: Relations = None, pos: str | None = None
+    ) -> "pandas.DataFrame":
+        """Return a graph as a table with the columns of `Link`."""
+        from lkb.query import views
+
+        return views.to_pandas(self._link_columns(graph, relation, pos))
+
+    def to_networkx(
+        self, graph: str = "all", relation: Relations = None, pos: str | None = None
+    ) -> "networkx.MultiGraph":
+        """Return a graph with one undirected edge for each relation, carrying its `Link` fields."""
+        from lkb.query import views
+
+        return views.to_networkx(self._link_columns(graph, relation, pos))
+
+    def to_rdflib(
+        self, graph: str = "all", relation: Relations = None, pos: str | None = None
+    ) -> "rdflib.Graph":
+        """Return a graph as OntoLex-Lemon RDF."""
+        from lkb.exports.rdf import to_rdflib
+
+        return to_rdflib(self.links(graph, relation, pos))
+
+    # The user's own words
+
+    def edits(self) -> list[Edit]:
+        """Return the user's edits, oldest first. Of two on one relation, the later holds."""
+        return list(self.snapshot().edits)
+
+    def add(self, a: str, relation: str, b: str) -> Edit:
+        """Make `b` an answer to `related(a, relation)` in every graph. Words may be new."""
+        return self._record("add", [editing.checked_triple(self.snapshot(), a, relation, b)])[0]
+
+    def block(self, a: str, relation: str, b: str) -> Edit:
+        """Hide a relation from every graph."""
+        triple = editing.blockable_triple(self.snapshot(), a, relation, b)
+        return self._record("block", [triple])[0]
+
+    def import_glossary(self, file: StrPath, relation: str = "synonym") -> list[Edit]:
+        """Add every row of a table, or none. `relation` serves the rows that name none."""
+        from lkb.query.glossary import read_glossary
+
+        return self._record("add", read_glossary(self.snapshot(), file, relation))
+
+    def undo(self, *ids: int) -> list[Edit]:
+        """Take back the edits with these ids, or the last call's: one edit or a whole import."""
+        return editing.undo(edits_path(self.path_on_disk), ids)
+
+    def _record(self, action: str, triples: list[editing.Triple]) -> list[Edit]:
+        return editing.record(edits_path(self.path_on_disk), action, triples)

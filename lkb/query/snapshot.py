@@ -1,0 +1,71 @@
+"""One database file with one state of the user's edits, and everything derived from them."""
+
+import os
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lkb.paths import edits_path
+from lkb.pos import parse_pos
+from lkb.query.graphs import Graphs
+from lkb.query.lookup import Lookup, RelationNames
+from lkb.query.overlay import Overlay
+from lkb.query.vocabulary import Vocabulary
+from lkb.relations import parse_relations
+from lkb.storage.database import Database
+from lkb.storage.edits import read_edits
+
+if TYPE_CHECKING:
+    from lkb.query.adjacency import Adjacency
+    from lkb.query.routes import Routes
+
+Stamp = tuple[int, int, int] | None
+_CACHED_SELECTIONS = 32
+
+
+def stamp(path: str) -> Stamp:
+    """Return what changes when a file is replaced, or None if it is not there."""
+    try:
+        status = os.stat(path)  # noqa: PTH116 (pathlib would triple the cost)
+    except OSError:
+        return None
+    return status.st_ino, status.st_mtime_ns, status.st_size
+
+
+class Snapshot:
+    """Never changes, so a query that holds one is not disturbed by an edit or a rebuild."""
+
+    def __init__(self, path: Path, previous: "Snapshot | None" = None) -> None:
+        self._files = (str(path), str(edits_path(path)))
+        # Stamped before reading: a change in between then causes a reload, and is not missed.
+        self.revision = built, _ = stamp(self._files[0]), stamp(self._files[1])
+        if previous and built in (None, previous.revision[0]):
+            self.database: Database = previous.database
+        else:
+            self.database = Database(path)
+        self.edits = read_edits(edits_path(path)).edits
+        self.overlay = Overlay(self.database, self.edits)
+        self.graphs = Graphs(self.database.sources)
+        self.vocabulary = Vocabulary(self.database, self.overlay)
+        self.lookup = Lookup(self.database, self.overlay, self.vocabulary, self.graphs)
+        self.adjacency = lru_cache(_CACHED_SELECTIONS)(self._adjacency)
+        self.routes = lru_cache(_CACHED_SELECTIONS)(self._routes)
+
+    def is_current(self) -> bool:
+        return (stamp(self._files[0]), stamp(self._files[1])) == self.revision
+
+    @cached_property
+    def _whole(self) -> "Adjacency":
+        from lkb.query.adjacency import load_adjacency
+
+        return load_adjacency(self.database, self.overlay)
+
+    def _adjacency(self, graph: str, relations: RelationNames, pos: str | None) -> "Adjacency":
+        selection = self.graphs.named(graph), parse_relations(relations), parse_pos(pos)
+        return self._whole.select(*selection)
+
+    def _routes(self, graph: str, relations: RelationNames, pos: str | None) -> "Routes":
+        adjacency = self.adjacency(graph, relations, pos)
+        from lkb.query.routes import Routes
+
+        return Routes(adjacency, self.vocabulary, parse_pos(pos))

@@ -1,0 +1,92 @@
+"""A whole graph as links, as a pandas table and as a networkx graph, and its size."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from lkb.pos import parse_pos
+from lkb.query.adjacency import Adjacency
+from lkb.query.lookup import RelationNames, pos_name
+from lkb.query.snapshot import Snapshot
+from lkb.records import GraphStats, Link
+from lkb.relations import BY_CODE, GROUPS, parse_relations
+from lkb.storage.layout import FULL_CONFIDENCE
+
+if TYPE_CHECKING:
+    import networkx
+    import pandas
+
+_LINKS_AT_A_TIME = 50_000
+
+
+def _places_once(adjacency: Adjacency, words: np.ndarray, codes: frozenset[int]) -> np.ndarray:
+    """Choose one direction of each relation: the one named in `codes`, else the stored one."""
+    forward, symmetric = np.zeros((2, 256), bool)
+    for kind in BY_CODE.values():
+        symmetric[kind.code] = kind.symmetric
+        forward[kind.code] = (kind.code in codes, kind.inverse) > (kind.inverse in codes, kind.code)
+    relation = adjacency.relation
+    return np.flatnonzero(forward[relation] | symmetric[relation] & (words < adjacency.targets))
+
+
+def _objects(values: list[object]) -> np.ndarray:
+    return np.fromiter(values, object, len(values))
+
+
+def link_columns(
+    snapshot: Snapshot, graph: str, relations: RelationNames, pos: str | None, variety: str | None
+) -> Iterator[list[np.ndarray]]:
+    """Yield the fields of `Link` as arrays, for a part of the graph at a time."""
+    adjacency = snapshot.adjacency(graph, relations, pos)
+    words = adjacency.row_words()
+    places = _places_once(adjacency, words, parse_relations(relations) or frozenset())
+    texts = _objects(list(map(snapshot.lookup.speller(variety), snapshot.vocabulary.words)))
+    names = _objects([BY_CODE[code].name if code in BY_CODE else None for code in range(256)])
+    pos_names = _objects([pos_name(packed, parse_pos(pos)) for packed in range(256)])
+    for part in np.array_split(places, len(places) // _LINKS_AT_A_TIME + 1):
+        masks, mask_of_link = np.unique(adjacency.sources[part], return_inverse=True)
+        yield [
+            texts[words[part]],
+            names[adjacency.relation[part]],
+            texts[adjacency.targets[part]],
+            pos_names[adjacency.own_pos[part]],
+            pos_names[adjacency.pos[part]],
+            adjacency.votes[part].astype(np.int64),
+            _objects(list(map(snapshot.graphs.source_names, masks.tolist())))[mask_of_link],
+            adjacency.thousandths[part] / FULL_CONFIDENCE,
+        ]
+
+
+def links(parts: Iterator[list[np.ndarray]]) -> Iterator[Link]:
+    for columns in parts:
+        yield from map(Link._make, zip(*(column.tolist() for column in columns), strict=True))
+
+
+def to_pandas(parts: Iterator[list[np.ndarray]]) -> "pandas.DataFrame":
+    import pandas
+
+    columns = map(np.concatenate, zip(*parts, strict=True))
+    return pandas.DataFrame(dict(zip(Link._fields, columns, strict=True)))
+
+
+def to_networkx(parts: Iterator[list[np.ndarray]]) -> "networkx.MultiGraph":
+    import networkx
+
+    graph = networkx.MultiGraph()
+    for link in links(parts):
+        graph.add_edge(link.a, link.b, **link._asdict())
+    return graph
+
+
+def stats(snapshot: Snapshot) -> Iterator[GraphStats]:
+    whole = snapshot.adjacency("all", None, None)
+    words = whole.row_words()
+    group_of = np.zeros(256, np.uint8)
+    group_of[list(BY_CODE)] = [GROUPS.index(kind.group) for kind in BY_CODE.values()]
+    groups = group_of[whole.relation]
+    for name, graph in snapshot.graphs.by_name.items():
+        held = graph.holds(whole.votes, whole.sources)
+        by_group = (np.bincount(groups[held], minlength=len(GROUPS)) // 2).tolist()
+        word_count = int(np.count_nonzero(np.diff(words[held], prepend=-1)))
+        yield GraphStats(name, word_count, sum(by_group), *by_group)

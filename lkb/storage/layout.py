@@ -1,0 +1,43 @@
+"""Facts about the database format that the builder and the readers share."""
+
+import struct
+from typing import NamedTuple
+
+APPLICATION_ID = 0x4C4B4250  # "LKBP"
+REVISION = "0001"
+
+# Each source has one bit of a relation's `sources`. The last is kept for the user's edits.
+MAX_SOURCES = 31
+USER_BIT = 1 << MAX_SOURCES
+USER_SOURCE = "user"
+
+LABELS = {"archaic": 1, "obscene": 2, "pt-PT": 4, "pt-BR": 8}
+
+# A reader looks for new files at most this often, as looking costs more than a cached answer.
+# An edit waits as long before it returns, so every query that follows it sees it.
+SECONDS_BETWEEN_CHECKS = 0.001
+
+FULL_CONFIDENCE = 1000
+ANSWER_SEPARATOR = "\t"
+
+
+class Fact(NamedTuple):
+    """One answer to a look-up, as packed in `answers.facts` and in the adjacency arrays.
+
+    `pos` is the answer's and `own_pos` the looked-up word's. In each, the low four bits are all
+    the attested parts of speech and the high four are the best attested one.
+    """
+
+    target: int
+    sources: int
+    confidence: int
+    votes: int
+    pos: int
+    own_pos: int
+
+
+FACT_TYPES = dict(zip(Fact._fields, "iIHBBB", strict=True))
+FACT = struct.Struct("<" + "".join(FACT_TYPES.values()))
+ARRAY_TYPES = {"starts": "<i", "relation": "B"} | {
+    name: f"<{code}" for name, code in FACT_TYPES.items()
+}
