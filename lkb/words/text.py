@@ -1,6 +1,10 @@
 """The one form in which words are stored and looked up."""
 
+import re
 import unicodedata
+
+SEPARATOR = re.compile("([ -])")
+"""Splits a compound or a multiword into its words, at even places, and what joins them."""
 
 _TYPOGRAPHY = str.maketrans(
     {"_": " "}
@@ -24,3 +28,8 @@ def unaccented(text: str) -> str:
     if text.isascii():
         return text
     return unicodedata.normalize("NFD", text).translate(_COMBINING_MARKS)
+
+
+def lacks_only_accents(typed: str, word: str) -> bool:
+    """Return whether `word` has every accent that `typed` has: true of avo and avó, not of avô."""
+    return all(letter in word for letter in typed if not letter.isascii())

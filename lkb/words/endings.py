@@ -1,0 +1,52 @@
+"""Finds the lemmas that a word's ending allows. Whether they exist is for the lexicon to say."""
+
+from collections.abc import Iterable
+from functools import cache
+from itertools import chain
+
+from lkb.pos import VERB
+from lkb.words.nominals import INVARIABLE, degree_rules, inflection_rules
+from lkb.words.rules import Rule
+from lkb.words.text import unaccented
+from lkb.words.verbs import verb_rules
+
+Candidates = list[tuple[str, Rule]]
+
+
+class Endings:
+    def __init__(self, rules: Iterable[Rule]) -> None:
+        self.by_ending: dict[str, list[Rule]] = {}
+        for rule in rules:
+            self.by_ending.setdefault(rule.ending, []).append(rule)
+        self._longest = max(map(len, self.by_ending))
+
+    def candidates(self, word: str) -> Candidates:
+        """Return each lemma that `word` may be a form of, with the rule that says so."""
+        found = []
+        rules_for = self.by_ending.get
+        for start in range(max(len(word) - self._longest, 0), len(word)):
+            if rules := rules_for(word[start:]):
+                stem = word[:start]
+                for rule in rules:
+                    if rule.stems is None or stem in rule.stems:
+                        found.append((stem + rule.restore, rule))
+        if word in INVARIABLE:
+            return [candidate for candidate in found if candidate[1].pos == VERB]
+        return found
+
+
+@cache
+def inflections() -> Endings:
+    return Endings(chain(inflection_rules(), verb_rules()))
+
+
+@cache
+def degrees() -> Endings:
+    return Endings(degree_rules())
+
+
+@cache
+def without_accents(endings: Endings) -> Endings:
+    """Return the same rules for a word that is typed without accents."""
+    rules = chain.from_iterable(endings.by_ending.values())
+    return Endings(rule._replace(ending=unaccented(rule.ending)) for rule in rules)

@@ -1,0 +1,83 @@
+"""Slips in the sources that stand for a better attested word: lost accents and stray hyphens."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+
+from lkb.pos import VERB
+from lkb.words.endings import inflections
+from lkb.words.lists import listed, stop_words
+from lkb.words.orthography import has_prefix
+from lkb.words.text import SEPARATOR, lacks_only_accents, unaccented
+from lkb.words.verbs import conjugates_by
+
+# Typing without accents gives about one use in twenty; a word of its own has more.
+_RARER_IN_TEXT = 0.9
+_RARER_IN_SOURCES = 3
+_MOST = 30
+_SHORTEST = 5
+_COMMON = 3.5
+# No word ends like this without an accent before or in the ending.
+_NEEDS_AN_ACCENT = ("avel", "ivel", "ovel", "uvel", "ao", "oes", "encia", "logico", "grafico")
+_WELL_ATTESTED = 10
+
+
+def lost_accents(
+    attested: Mapping[str, int], zipf: Callable[[str], float]
+) -> Iterator[tuple[str, str]]:
+    """Yield (misspelling, word). A word or an inflected form of its own is never one."""
+    accented = defaultdict(list)
+    for word in attested:
+        if not word.isascii():
+            accented[unaccented(word)].append(word)
+    for plain, words in accented.items():
+        if plain in attested:
+            words.append(plain)
+        if len(words) > 1:
+            best = max(words, key=lambda word: (word != plain, attested[word], word))
+            for word in words:
+                if word != best and _is_slip(word, best, attested, zipf):
+                    yield word, best
+
+
+def _is_slip(
+    word: str, right: str, attested: Mapping[str, int], zipf: Callable[[str], float]
+) -> bool:
+    if not lacks_only_accents(word, right) or word in listed("distinct.txt"):
+        return False
+    if not word.isalpha():
+        # The other words of a phrase show what is meant, except with por and pôr, a and à.
+        parts = zip(SEPARATOR.split(word), SEPARATOR.split(right), strict=True)
+        return all(a == b or (a not in stop_words() and zipf(a) < zipf(b)) for a, b in parts)
+    if zipf(word) > max(zipf(right) - _RARER_IN_TEXT, 0) and not word.endswith("vel"):
+        return False
+    if not word.endswith(_NEEDS_AN_ACCENT):
+        # Rare words that differ by a cedilla are often both real: trancador, trançador.
+        common = _COMMON if word == right.replace("ç", "c") else 1
+        most = min(attested[right] / _RARER_IN_SOURCES, _MOST)
+        if len(word) < _SHORTEST or attested[word] > most or zipf(right) < common:
+            return False
+    return not any(
+        attested.get(lemma, 0) >= _WELL_ATTESTED
+        and (rule.pos != VERB or conjugates_by(lemma, rule))
+        for lemma, rule in inflections().candidates(word)
+    )
+
+
+def stray_hyphens(attested: Mapping[str, int]) -> Iterator[tuple[str, str]]:
+    """Yield (spelling, word) where sources differ only in hyphens: guarda chuva, guarda-chuva."""
+    variants = defaultdict(list)
+    for word in attested:
+        if "-" in word.strip("-"):
+            variants[word.replace("-", " ")].append(word)
+    for spaced, words in variants.items():
+        if spaced in attested:
+            words.append(spaced)
+        # Never both, which would join sobre tudo to sobretudo. Short parts are often pronouns.
+        elif (joined := spaced.replace(" ", "")) in attested and min(map(len, spaced.split())) > 3:
+            if has_prefix(words[0]):
+                yield joined, words[0]
+            else:
+                words.append(joined)
+        if len(words) > 1:
+            best = max(words, key=lambda word: (attested[word], word.count("-"), word))
+            yield from ((word, best) for word in words if word != best)
