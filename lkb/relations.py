@@ -4,6 +4,7 @@
 animal) and (núcleo, part-of, átomo).
 """
 
+import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -154,7 +155,8 @@ PAPEL_NAMES = {
 
 
 def _key(name: str) -> str:
-    return name.strip().lower().replace("_", "-").replace(" ", "-")
+    plain = unicodedata.normalize("NFD", name).encode("ascii", "ignore").decode()
+    return "-".join(plain.lower().replace("_", " ").split())
 
 
 def _aliases() -> Iterable[tuple[str, RelationType]]:
@@ -164,10 +166,10 @@ def _aliases() -> Iterable[tuple[str, RelationType]]:
         if meaning.inverse_name:
             yield _key(meaning.inverse_name), BY_CODE[kind.inverse]
     for name, spellings in {
-        "synonym": "synonyms sinónimo sinônimo sinonimo sinonimo-de",
-        "antonym": "antonyms antónimo antônimo antonimo antonimo-de",
-        "hypernym": "hypernyms hiperónimo hiperônimo hiperonimo is-a",
-        "hyponym": "hyponyms hipónimo hipônimo hiponimo",
+        "synonym": "synonyms sinonimo sinonimos sinonimo-de",
+        "antonym": "antonyms antonimo antonimos antonimo-de",
+        "hypernym": "hypernyms hiperonimo hiperonimos is-a",
+        "hyponym": "hyponyms hiponimo hiponimos",
     }.items():
         yield from ((spelling, BY_NAME[name]) for spelling in spellings.split())
 

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     import rdflib
 
     from lkb.query.adjacency import Adjacency
+    from lkb.tables.read import TableOptions
 
 Relations = str | Iterable[str] | None
 
@@ -310,11 +311,13 @@ class KnowledgeBase:
         triple = editing.blockable_triple(self.snapshot(), a, relation, b)
         return self._record("block", [triple])[0]
 
-    def import_glossary(self, file: StrPath, relation: str = "synonym") -> list[Edit]:
+    def import_glossary(
+        self, file: StrPath, relation: str = "synonym", table: "TableOptions | None" = None
+    ) -> list[Edit]:
         """Add every row of a table, or none. `relation` serves the rows that name none."""
         from lkb.query.glossary import read_glossary
 
-        return self._record("add", read_glossary(self.snapshot(), file, relation))
+        return self._record("add", read_glossary(self.snapshot(), file, relation, table))
 
     def undo(self, *ids: int) -> list[Edit]:
         """Take back the edits with these ids, or the last call's: one edit or a whole import."""
