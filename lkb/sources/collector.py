@@ -26,7 +26,7 @@ MAX_SYNSET_WORDS = 200
 # Editors' notes, closed or cut short: "água (substância)", "desesperado(a)", "quitanda (".
 _NOTE = re.compile(r"\([^()]*(?:\)|$)|''+")
 # Markup, control characters, and the mark that a wrong decoding leaves.
-_DEBRIS = re.compile(r'[\x00-\x1f\x7f-\x9f<>=|{}\[\]"\\\ud800-\udfff\ufffd-\uffff]|^etc\.?$')
+_DEBRIS = re.compile(r'[\x00-\x1f\x7f-\x9f<>=|{}\[\]"\\\ud800-\udfff\ufffd-\uffff]|Ã[¡-¿]|^etc\.?$')
 
 
 def clean_word(raw: str) -> str | None:

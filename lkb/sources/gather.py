@@ -1,33 +1,34 @@
 """Finds and reads the sources of a build."""
 
+import os
 from collections.abc import Iterable, Sequence
-from importlib import import_module
-from pathlib import Path
-from typing import NamedTuple
 
-from lkb.errors import InputError, SourceError
-from lkb.paths import StrPath, cache_path
-from lkb.sources.catalogue import WORDNET, catalogue, with_needs
-from lkb.sources.collector import Collector
-from lkb.sources.files import SourceFile, find_files
+from lkb.paths import StrPath
+from lkb.sources.catalogue import catalogue, with_needs
+from lkb.sources.files import MEGABYTE, SourceFile
 from lkb.sources.harvest import Harvest
-from lkb.sources.projection import project
-from lkb.sources.wordnet import read_wordnet
+from lkb.sources.locate import Missing, locate
+from lkb.sources.reading import Located, read_sources, without_garbage_collection
+from lkb.sources.worker import reading_aside
+
+__all__ = ["Missing", "gather"]
+
+# It takes longer to read than all the other default sources together.
+_SLOWEST = "dicionario-aberto"
+_WORTH_A_PROCESS = 2 * MEGABYTE
 
 
-class Missing(NamedTuple):
-    reason: str
-    where_to_get: str
-    where_to_put: str
+def _is_large(files: Iterable[SourceFile]) -> bool:
+    return sum(path.stat().st_size for path in {file.path for file in files}) > _WORTH_A_PROCESS
 
 
-def read_source(name: str, files: Sequence[SourceFile]) -> Harvest:
-    collector = Collector()
-    import_module(f"lkb.sources.readers.{catalogue()[name].reader}").read(files, collector)
-    harvest = collector.finish()
-    if not harvest.words:
-        raise SourceError(f"{files[0]} holds no row that can be read as {name}")
-    return harvest
+def _read(located: Located) -> dict[str, Harvest]:
+    slowest: Sequence[SourceFile] = located.get(_SLOWEST, ())
+    others = {name: files for name, files in located.items() if name != _SLOWEST}
+    if os.cpu_count() == 1 or not _is_large(slowest) or not any(map(_is_large, others.values())):
+        return read_sources(located)
+    with reading_aside(others) as other_harvests:
+        return read_sources({_SLOWEST: slowest}) | other_harvests()
 
 
 def gather(
@@ -37,22 +38,12 @@ def gather(
     show_progress: bool = False,
 ) -> dict[str, Harvest | Missing]:
     """Return what each named source, and each that it needs, holds, in the catalogue's order."""
-    if sources_dir and not Path(sources_dir).is_dir():
-        raise InputError(f"the sources folder {sources_dir} does not exist")
-    root = Path(sources_dir) if sources_dir else cache_path() / "sources"
-    results: dict[str, Harvest | Missing] = {}
-    aligned = []
-    for name in sorted(with_needs(names), key=lambda name: name == WORDNET):
-        source = catalogue()[name]
-        if not (files := find_files(root / source.folder, source.patterns)):
-            results[name] = Missing("not found", source.where_to_get, str(root / source.folder))
-        elif name == WORDNET:
-            keys = {synset.key for harvest in aligned for synset in harvest.synsets}
-            results[name] = wordnet = read_wordnet(files, keys)
-            for harvest in aligned:
-                project(wordnet, harvest)
-        else:
-            results[name] = harvest = read_source(name, files)
-            if source.needs:
-                aligned.append(harvest)
-    return {name: results[name] for name in catalogue() if name in results}
+    sources = [catalogue()[name] for name in with_needs(names)]
+    found = locate(sources, sources_dir, offline, show_progress)
+    present = {name: files for name, files in found.items() if not isinstance(files, Missing)}
+    with without_garbage_collection():
+        harvests = _read(present)
+    return {
+        name: files if isinstance(files, Missing) else harvests[name]
+        for name, files in found.items()
+    }

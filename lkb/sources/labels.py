@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 _MARKS = {
-    "archaic": r"ant|antiq|antigo|antiquado|arc|arcaico|arcaísmo|des|desus|desusado|obsoleto"
+    "archaic": r"ant|antiq|antigo|antiquado|arc|arcaico|arcaísmo|des|desus|desusado|obsol|obsoleto"
     r"|archaic|obsolete|dated",
     "obscene": r"chul|chulo|obsc|obsceno|vulg|vulgar|obscene",
     "pt-BR": r"bras|brasil|brazil",
-    "pt-PT": r"prov|portugal|açor|açores",
+    "pt-PT": r"portugal",
 }
 _PATTERNS = {label: re.compile(rf"\b(?:{marks})\b") for label, marks in _MARKS.items()}
 

@@ -10,7 +10,8 @@ from lkb.sources.files import SourceFile
 from lkb.sources.harvest import Harvest, Synset
 
 _LETTERS = {"data.noun": "n", "data.verb": "v", "data.adj": "a", "data.adv": "r"}
-# Inverse pointers (~, %p, -c and so on) repeat these from the other end.
+# Inverse pointers (~, %p, -c and so on) repeat these from the other end. Region and usage (;r, ;u)
+# and a verb's phrasal forms (^) are facts about English, so they are left out.
 _EVERYWHERE = {
     "@": "hypernym",
     "@i": "hypernym",
@@ -22,13 +23,12 @@ _EVERYWHERE = {
     "!": "antonym",
     "&": "similar-to",
     "$": "similar-to",
-    "^": "related-to",
     "<": "related-to",
     ";c": "in-domain",
-    ";r": "in-domain",
 }
 # These mean one thing for each pair of parts of speech: (pointer, from, to).
 _BY_POS = {
+    ("^", "a", "a"): "related-to",
     ("=", "a", "n"): "refers-to",
     ("\\", "a", "n"): "refers-to",
     ("\\", "r", "a"): "manner-of",

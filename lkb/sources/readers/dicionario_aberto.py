@@ -1,0 +1,128 @@
+"""Dicionário Aberto: `dic/entry/{form/orth, sense/{gramGrp, usg, def}}`, in the spelling of 1913.
+
+Words are handed over as written, since the build unifies the spelling of every source's words.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
+
+from wordfreq import freq_to_zipf, get_frequency_dict
+
+from lkb.pos import ADJECTIVE, ADVERB, NOUN, UNKNOWN, VERB
+from lkb.sources.collector import MALFORMED, NO_WORD, NOT_A_WORD, Collector
+from lkb.sources.definitions import Extractor
+from lkb.sources.files import SourceFile
+from lkb.sources.harvest import Definition
+from lkb.sources.labels import labels_in, whole_word_labels
+from lkb.sources.markup import elements
+from lkb.words.archaic import modernise
+
+_CATEGORIES = {"m": NOUN, "f": NOUN, "pl": NOUN, "v": VERB, "adj": ADJECTIVE, "adv": ADVERB}
+_LETTERS = re.compile(r"[^\W\d_]+")
+_CATEGORY_LINE = re.compile(r"_((?:[a-z]{1,3}\.? ?){1,4})_(?: \(e der\.?\))?\.?$")
+# Examples, citations, the editor's remarks, and the numbers that tell homographs apart.
+_NOT_DEFINING = re.compile(r"(?:: [«_]| C[fp]\. |--).*|\^\d")
+_SIDE_SENSE = re.compile(r"\b(?:ant|des|prov|obsol|gír|chul|pleb|burl|bras\. d[aeo]|t\. d[aeo])\b")
+_MAX_DEFINITION_LENGTH = 2000
+# A word this common today has outgrown the mark that it had in 1913, as bagunça and avião have.
+_IN_COMMON_USE = 2.5
+
+
+class _Sense(NamedTuple):
+    word: str
+    pos: int
+    marks: str
+    text: str
+
+
+@lru_cache(maxsize=1024)
+def _category(abbreviations: str) -> tuple[int, bool]:
+    """Return the first part of speech in "m. e adj." and the like, and if it is reflexive."""
+    parts = _LETTERS.findall(abbreviations.lower())
+    if not parts or parts[0] == "loc":
+        return UNKNOWN, False
+    return _CATEGORIES.get(parts[0], UNKNOWN), parts == ["v", "p"]
+
+
+def _senses(entry: Element, word: str) -> Iterator[_Sense]:
+    """Yield a sense for each line of an entry. One with no category keeps the one before it."""
+    pos, reflexive = UNKNOWN, False
+    for sense in entry.findall("sense"):
+        if abbreviations := sense.findtext("gramGrp"):
+            pos, reflexive = _category(abbreviations)
+        marks = " ".join([usage.text or "" for usage in sense.findall("usg")])
+        if (definition := sense.find("def")) is None:
+            continue
+        lines = (definition.text or "").split("\n")
+        if len(definition):
+            lines += [
+                f"O mesmo que _{term.text}_." for term in definition.iter("term") if term.text
+            ]
+        for line in map(str.strip, lines):
+            # Brackets hold an etymology, and italics open a set phrase.
+            if line and line[0] not in "(_" and len(line) <= _MAX_DEFINITION_LENGTH:
+                text = _NOT_DEFINING.sub("", line)
+                yield _Sense(word + "-se" if reflexive else word, pos, marks, text)
+            elif line[:1] == "_" and (category := _CATEGORY_LINE.match(line)):
+                pos, reflexive = _category(category[1])
+
+
+def _entries(files: Sequence[SourceFile], collector: Collector) -> Iterator[list[_Sense]]:
+    for entry in (entry for file in files for entry in elements(file, {"entry"})):
+        collector.count()
+        form = entry.find("form")
+        word = "" if form is None else form.findtext("orth", "").strip().lower().rstrip("!")
+        if not word:
+            collector.skip(MALFORMED)
+        elif entry.get("geo") or entry.get("name"):
+            collector.skip("proper name")
+        elif "..." in word:
+            collector.skip("prefix or suffix")
+        elif not (senses := list(_senses(entry, word))):
+            collector.skip("entry with only set phrases or an etymology")
+        elif collector.number(senses[0].word) == NO_WORD:
+            collector.skip(NOT_A_WORD)
+        else:
+            yield senses
+
+
+def _add_relations(senses: Sequence[_Sense], collector: Collector) -> None:
+    headwords: dict[str, int] = defaultdict(int)
+    for sense in senses:
+        headwords[sense.word] |= sense.pos
+    extractor = Extractor(headwords)
+    is_side_sense = cache(lambda marks: bool(_SIDE_SENSE.search(marks.lower())))
+    in_general_use = {sense.word for sense in senses if not is_side_sense(sense.marks)}
+    for word, pos, marks, text in senses:
+        # An old, slang or local sense of an everyday word would only mislead: cão as diabo.
+        if not (is_side_sense(marks) and word in in_general_use):
+            for relation, other, other_pos in extractor.relations(text, pos):
+                if other != word:
+                    collector.relate(word, relation, other, pos, other_pos)
+
+
+def read(files: Sequence[SourceFile], collector: Collector) -> None:
+    senses = [sense for entry in _entries(files, collector) for sense in entry]
+    _add_relations(senses, collector)
+    frequencies = get_frequency_dict("pt")
+
+    def zipf(word: str) -> float:
+        return float(freq_to_zipf(frequencies[word])) if word in frequencies else 0.0
+
+    today: Callable[[str], str] = cache(lambda token: modernise(token, zipf))
+    harvest = collector.harvest
+    for word, pos, marks, text in senses:
+        marked = f"({marks}) {text}" if marks else text
+        tokens = marked.replace("_", "").rstrip(".").split()
+        if tokens and (number := collector.number(word)) != NO_WORD:
+            harvest.definitions.append(Definition(number, pos, " ".join(map(today, tokens))))
+    uses = ((collector.number(sense.word), labels_in(sense.marks)) for sense in senses)
+    harvest.labels = [
+        (word, label)
+        for word, label in whole_word_labels(uses)
+        if zipf(today(harvest.words[word])) < _IN_COMMON_USE
+    ]

@@ -1,0 +1,125 @@
+"""WN-LMF, the Global WordNet Association's XML: the Portuguese lexicons in a user's file."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from xml.etree.ElementTree import Element
+
+from lkb.pos import UNKNOWN, parse_pos
+from lkb.relations import BY_CODE, BY_NAME
+from lkb.sources.collector import MALFORMED, OTHER_LANGUAGE, OTHER_RELATION, Collector
+from lkb.sources.files import SourceFile
+from lkb.sources.harvest import Synset
+from lkb.sources.markup import elements
+
+# A relType names what the target is to the source: a holo_part is a whole that it is part of.
+_RELATIONS = {
+    theirs: BY_NAME[ours].code
+    for ours, names in {
+        "synonym": "eq_synonym",
+        "antonym": "antonym anto_gradable anto_simple anto_converse",
+        "hypernym": "hypernym instance_hypernym",
+        "hyponym": "hyponym instance_hyponym",
+        "part-of": "holo_part holonym holo_location holo_portion",
+        "has-part": "mero_part meronym mero_location mero_portion",
+        "member-of": "holo_member",
+        "has-member": "mero_member",
+        "material-of": "holo_substance",
+        "made-of": "mero_substance",
+        "causes": "causes",
+        "caused-by": "is_caused_by",
+        "entails": "entails",
+        "entailed-by": "is_entailed_by",
+        "similar-to": "similar",
+        "refers-to": "pertainym",
+        "in-domain": "domain_topic",
+        "domain-of": "has_domain_topic",
+        "related-to": "also attribute derivation participle",
+    }.items()
+    for theirs in names.split()
+}
+_POS = {letter: parse_pos(letter) for letter in "nvasr"}
+_LEXICONS = ("Lexicon", "LexiconExtension")
+
+_Link = tuple[str, str, str]
+
+
+@dataclass
+class _Lexicon:
+    rows: int = 0
+    malformed: int = 0
+    senses: dict[str, tuple[str, int]] = field(default_factory=dict)
+    members: dict[str, list[tuple[str, int]]] = field(default_factory=lambda: defaultdict(list))
+    definitions: dict[str, str] = field(default_factory=dict)
+    sense_links: list[_Link] = field(default_factory=list)
+    synset_links: list[_Link] = field(default_factory=list)
+
+    def add_entry(self, entry: Element) -> None:
+        self.rows += 1
+        lemma = entry.find("Lemma")
+        if lemma is None or not (form := lemma.get("writtenForm")):
+            self.malformed += 1
+            return
+        word = (form, _POS.get(lemma.get("partOfSpeech", ""), UNKNOWN))
+        for sense in entry.findall("Sense"):
+            self.senses[sense.get("id", "")] = word
+            if synset := sense.get("synset"):
+                self.members[synset].append(word)
+            self.sense_links += _links(sense, "SenseRelation")
+
+    def add_synset(self, synset: Element) -> None:
+        self.rows += 1
+        if definition := synset.findtext("Definition", "").strip():
+            self.definitions[synset.get("id", "")] = " ".join(definition.split())
+        self.synset_links += _links(synset, "SynsetRelation")
+
+
+def _links(source: Element, tag: str) -> list[_Link]:
+    key = source.get("id", "")
+    return [(key, link.get("relType", ""), link.get("target", "")) for link in source.findall(tag)]
+
+
+def _known(links: list[_Link], collector: Collector) -> list[tuple[str, int, str]]:
+    """Return each link once, in its stored direction, though files list it from both ends."""
+    found = {}
+    collector.count(len(links))
+    for first, name, second in links:
+        if name not in _RELATIONS:
+            collector.skip(OTHER_RELATION)
+            continue
+        kind = BY_CODE[_RELATIONS[name]]
+        backwards = first > second if kind.symmetric else kind.inverse < kind.code
+        found[(second, kind.inverse, first) if backwards else (first, kind.code, second)] = None
+    return list(found)
+
+
+def _add(lexicon: _Lexicon, collector: Collector) -> None:
+    collector.skip(MALFORMED, lexicon.malformed)
+    for key, words in lexicon.members.items():
+        members = tuple(collector.number(word) for word, _ in words)
+        collector.add_synset(Synset(key, words[0][1], members, (), lexicon.definitions.get(key)))
+    for link in _known(lexicon.synset_links, collector):
+        collector.link(*link)
+    for first, relation, second in _known(lexicon.sense_links, collector):
+        if first in lexicon.senses and second in lexicon.senses:
+            (a, pos_a), (b, pos_b) = lexicon.senses[first], lexicon.senses[second]
+            collector.relate(a, relation, b, pos_a, pos_b)
+        else:
+            collector.skip("link to a sense that is not there")
+
+
+def read(files: Sequence[SourceFile], collector: Collector) -> None:
+    for file in files:
+        lexicon = _Lexicon()
+        for element in elements(file, {"LexicalEntry", "Synset", *_LEXICONS}):
+            if element.tag == "LexicalEntry":
+                lexicon.add_entry(element)
+            elif element.tag == "Synset":
+                lexicon.add_synset(element)
+            else:
+                collector.count(lexicon.rows)
+                if element.get("language", "").lower().partition("-")[0] in ("pt", "por"):
+                    _add(lexicon, collector)
+                else:
+                    collector.skip(OTHER_LANGUAGE, lexicon.rows)
+                lexicon = _Lexicon()
