@@ -62,6 +62,10 @@ LOOKS_OLD = re.compile(r"[ptr]h|[yý]|ch|([bcdfglmnpt])\1|^sc|mn|g[mn]|[aeiousx]
 """A quick first test, which finds every word that `reformed` may change."""
 
 
+def looks_portuguese(word: str) -> bool:
+    return _PORTUGUESE_SHAPE.fullmatch(word) is not None and word not in listed("distinct.txt")
+
+
 def simplified(word: str) -> str:
     """Return `word` with the letters that no native word has today replaced."""
     word = word.replace("rrh", "rr").replace("phth", "ft")
@@ -74,7 +78,7 @@ def reformed(word: str, zipf: Zipf, known: Container[str] = ()) -> str:
     if simple == word and not re.search(_OLD_ROOTS, word):
         return word
     frequency = zipf(word)
-    if not _PORTUGUESE_SHAPE.fullmatch(word) or word in listed("distinct.txt"):
+    if not looks_portuguese(word):
         return word
     if (frequency >= _IN_USE and len(word) < 7) or (frequency and len(word) < 6):
         return word

@@ -1,39 +1,109 @@
-"""From a word as it is typed to the words of the network."""
+"""From a word as it is typed to its lemmas, and to the words of the network to answer for."""
 
-from collections.abc import Collection
-from typing import Protocol
+from functools import cache
 
+from lkb.pos import ADJECTIVE, NOUN, VERB
 from lkb.records import Entry
-from lkb.words.text import unaccented
+from lkb.words.analyser import Analyser
+from lkb.words.derivation import Derivations
+from lkb.words.lists import rows
+from lkb.words.readings import Lexicon, Reading, best_first, is_established, support
 
-_ENDINGS = (
-    [("", ""), ("s", ""), ("es", ""), ("ões", "ão"), ("is", "l"), ("a", "o"), ("as", "o")]
-    + [
-        (vowel + ending, vowel + "r")
-        for vowel in "aei"
-        for ending in ("", "m", "mos", "ram", "ndo", "do", "u", "va")
-    ]
-    + [("ou", "ar")]
-)
+__all__ = ["Lemmatiser", "Lexicon"]
 
-
-class Lexicon(Protocol):
-    def spelled(self, forms: Collection[str]) -> dict[str, Entry]: ...
-
-    def unaccented(self, forms: Collection[str]) -> dict[str, list[Entry]]: ...
+# Scores, as in lkb.words.readings: how far behind the best a reading may be.
+_WORTH_ANSWERING = 1.0
+_PLAUSIBLE = 5.0
+_USUAL = 10.0
+_TYPED_AS_LISTED = 1.5
+# A diminutive with more votes than this is a word of its own: caminho, galinha, carinho.
+_OWN_WORD = 60
 
 
 class Lemmatiser:
+    """Methods take normalised text, and a part of speech as a bit of lkb.pos or 0 for any."""
+
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
+        self._analyser = Analyser(lexicon)
+        self._derivations = Derivations(lexicon, self._analyser)
 
     def entries(self, text: str, pos: int = 0) -> list[Entry]:
-        forms = [text.removesuffix(old) + new for old, new in _ENDINGS if text.endswith(old)]
-        found = self._lexicon.spelled(forms)
-        if text in found:
-            return [found[text]]
-        entries = found.values() or self._lexicon.unaccented([unaccented(text)]).get(text, [])
-        return sorted(set(entries), key=lambda entry: -entry.votes)
+        """Return the words that a query for `text` should answer for, best first."""
+        exact = self._lexicon.spelled((text,)).get(text)
+        if exact and _stands_alone(text, exact, pos):
+            return [exact]
+        readings = self._analyser.readings(text, pos, exact)
+        if not readings and exact is None:
+            readings = self._derivations.masculine_nouns(text, pos)
+        if len(readings) > 1:
+            readings = _for_a_query(_usual_first(text, readings), exact)
+        return [reading.entry for reading in readings if reading.entry]
 
     def lemmas(self, text: str, pos: int = 0) -> list[str]:
-        return [entry.word for entry in self.entries(text, pos)]
+        """Return every plausible lemma of `text`, the likeliest in running text first."""
+        exact = self._lexicon.spelled((text,)).get(text)
+        readings = self._analyser.readings(text, pos, exact)
+        if not readings:
+            readings = self._derivations.readings(text, pos, exact)
+        if not readings:
+            return []
+        least = readings[0].score - _PLAUSIBLE
+        readings = _usual_first(text, readings + self._derivations.unlisted(text, pos, readings))
+        lemmas = [
+            reading.lemma
+            for reading in readings
+            if reading is readings[0]
+            or (
+                reading.entry.headword
+                if reading.entry == exact and exact
+                else reading.score > least
+            )
+        ]
+        return list(dict.fromkeys(lemmas + self._plain_forms(text, pos, readings[0])))
+
+    def _plain_forms(self, text: str, pos: int, best: Reading) -> list[str]:
+        """Return gato for gatinho, though the network has both."""
+        word = best.entry
+        if word is None or word.votes > _OWN_WORD or best.rule and best.rule.pos == VERB:
+            return []
+        if not word.word.endswith(("inho", "inha", "íssimo", "íssima")):
+            return []
+        return [
+            reading.lemma
+            for reading in best_first(self._analyser.degrees(text, pos))[:1]
+            if reading.entry and reading.entry.zipf > word.zipf and reading.entry.votes > word.votes
+        ]
+
+
+def _stands_alone(text: str, entry: Entry, pos: int) -> bool:
+    """Return whether `text` needs no analysis, as it can be no plural or feminine adjective."""
+    if text[-1] == "s" or (text[-1] == "a" and entry.pos_votes[2] * 10 > entry.votes):
+        return False
+    return is_established(entry) and (not pos or support(entry, pos) * 10 > entry.votes)
+
+
+def _for_a_query(readings: list[Reading], exact: Entry | None) -> list[Reading]:
+    """Keep the likely readings. The word as typed always stays, and leads a verb if it is sound."""
+    least = readings[0].score - _WORTH_ANSWERING
+    kept = [reading for reading in readings if reading.score > least or reading.entry == exact]
+    if exact and is_established(exact):
+        return [reading for reading in kept if not reading.rule or reading.rule.pos != VERB] or kept
+    return kept
+
+
+def _usual_first(text: str, readings: list[Reading]) -> list[Reading]:
+    if usual := _usual_lemmas().get(text):
+        readings = [
+            reading._replace(score=_USUAL - usual.index(reading.lemma) / 10)
+            if reading.lemma in usual
+            else reading
+            for reading in readings
+        ]
+    return best_first(readings)
+
+
+@cache
+def _usual_lemmas() -> dict[str, list[str]]:
+    pairs = (item.split(":") for [line] in rows("usual-lemmas.txt") for item in line.split())
+    return {form: lemmas.split(",") for form, lemmas in pairs}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from lkb.pos import ADJECTIVE, ADVERB, NOUN
+from lkb.words.lists import listed
 from lkb.words.rules import Rule
 
 NOMINAL = NOUN | ADJECTIVE
@@ -25,7 +26,12 @@ _IRREGULAR_PLURALS = (
 _FEMININES = (
     "a:o ora:or esa:ês ã:ão ona:ão oa:ão ana:ão eia:eu dia:deu ola:ol ua:u triz:tor triz:dor uza:uz"
 )
-_IRREGULAR_FEMININES = "boa:bom má:mau ré:réu juíza:juiz deusa:deus ilhoa:ilhéu"
+# Most nouns in -a are no feminine of the one in -o (casa, caso), so those that are are listed.
+_FEMININE_NOUNS = (
+    "a:o dora:dor tora:tor sora:sor nhora:nhor guesa:guês nesa:nês cesa:cês lesa:lês triz:tor "
+    "óloga:ólogo ógrafa:ógrafo dadã:dadão peã:peão rmã:rmão juíza:juiz deusa:deus leoa:leão troa:trão"
+)
+_IRREGULAR_FEMININES = "boa:bom má:mau ré:réu ilhoa:ilhéu"
 _COMPARATIVES = "maior:grande menor:pequeno melhor:bom pior:mau"
 _IRREGULAR_SUPERLATIVES = (
     "ótimo:bom péssimo:mau boníssimo:bom paupérrimo:pobre macérrimo:magro magérrimo:magro "
@@ -59,7 +65,7 @@ def _pairs(text: str) -> list[tuple[str, str]]:
 
 
 def inflection_rules() -> Iterator[Rule]:
-    """Yield the rules for number and gender. Those for gender carry ADJECTIVE alone."""
+    """Yield the rules for number and gender."""
     for ending, restore in _pairs(_PLURALS):
         yield Rule(ending, restore, NOMINAL, _PLURAL_WEIGHT)
     for (ending, restore), stems in _CLOSED_PLURALS.items():
@@ -72,6 +78,11 @@ def inflection_rules() -> Iterator[Rule]:
             yield Rule(
                 ending + ("es" if ending[-1] == "z" else "s"), restore, ADJECTIVE, -0.5, stems
             )
+    gendered = frozenset(noun[:-1] for noun in listed("gendered-nouns.txt"))
+    for ending, restore in _pairs(_FEMININE_NOUNS):
+        stems = gendered if ending == "a" else None
+        yield Rule(ending, restore, NOUN, -1.5, stems)
+        yield Rule(ending + ("es" if ending[-1] == "z" else "s"), restore, NOUN, -1.9, stems)
     for form, lemma in _pairs(_COMPARATIVES):
         yield Rule(form, lemma, ADJECTIVE, -1.0, _WHOLE_WORD)
         yield Rule(form + "es", lemma, ADJECTIVE, -1.5, _WHOLE_WORD)

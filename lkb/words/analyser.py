@@ -1,0 +1,178 @@
+"""Every reading of a typed form that the lexicon bears out."""
+
+from itertools import islice, product
+
+from lkb.pos import VERB
+from lkb.records import Entry
+from lkb.words.clitics import bare_verbs
+from lkb.words.endings import Candidates, degrees, inflections, without_accents
+from lkb.words.lists import stop_words
+from lkb.words.nominals import NOMINAL
+from lkb.words.readings import Lexicon, Reading, as_written, best_first, inflected
+from lkb.words.text import SEPARATOR, lacks_only_accents, unaccented
+
+# Scores, as in lkb.words.readings.
+_ACCENT_LEFT_OUT = -1.5
+_PRONOMINAL = -0.1
+_PART_CHANGED = -0.1
+_SAFE_FROM_ACCENTS = 5.0
+_LINKS = frozenset({"de", "do", "da", "dos", "das", "a", "o", "as", "os", "e", "em", "com"})
+_MOST_PARTS = 8
+_MOST_COMBINATIONS = 100
+
+
+class Analyser:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+
+    def readings(self, text: str, pos: int, exact: Entry | None) -> list[Reading]:
+        """Return the readings of `text`, best first. `exact` is the entry spelled like it."""
+        found = self._as_spelled(text, pos, exact)
+        if text in stop_words():
+            return found
+        if found:
+            return self._with_accented_twin(text, pos, exact, found)
+        if exact is None:
+            for attempt in (self._respelled, self._pronominal, self._unaccented, self.degrees):
+                if found := attempt(text, pos):
+                    return best_first(found)
+        return []
+
+    def degrees(self, text: str, pos: int) -> list[Reading]:
+        """Return the readings as a diminutive, an augmentative or a superlative."""
+        plain = unaccented(text)
+        rules = degrees() if plain != text else without_accents(degrees())
+        found = self._by_folded_rules([(unaccented(w), r) for w, r in rules.candidates(text)], pos)
+        return [reading for reading in found if reading.entry and reading.entry.headword]
+
+    def _as_spelled(self, text: str, pos: int, exact: Entry | None) -> list[Reading]:
+        if " " in text or "-" in text:
+            found = self._with_pronouns(text, pos) or self._compound(text, pos)
+        else:
+            found = self._by_rules(inflections().candidates(text), pos)
+        if exact and (reading := as_written(exact, pos)):
+            found.append(reading)
+        return best_first(found)
+
+    def look_up(self, text: str, pos: int) -> list[Reading]:
+        return self.readings(text, pos, self._lexicon.spelled((text,)).get(text))
+
+    def _by_rules(self, candidates: Candidates, pos: int, suffix: str = "") -> list[Reading]:
+        if pos:
+            candidates = [(lemma, rule) for lemma, rule in candidates if rule.pos & pos]
+        if not candidates:
+            return []
+        entries = self._lexicon.spelled({lemma + suffix for lemma, _ in candidates})
+        return [
+            reading
+            for lemma, rule in candidates
+            if (entry := entries.get(lemma + suffix))
+            and (reading := inflected(lemma, entry, rule, pos))
+        ]
+
+    def _by_folded_rules(self, candidates: Candidates, pos: int) -> list[Reading]:
+        """Like `_by_rules`, for lemmas whose accents are unknown."""
+        candidates = [(lemma, rule) for lemma, rule in candidates if rule.pos & pos or not pos]
+        if not candidates:
+            return []
+        accented = self._lexicon.unaccented({unaccented(lemma) for lemma, _ in candidates})
+        return self._by_rules(candidates, pos) + [
+            reading
+            for lemma, rule in candidates
+            for entry in accented.get(unaccented(lemma), ())
+            if (reading := inflected(entry.word, entry, rule, pos))
+        ]
+
+    def _with_accented_twin(
+        self, text: str, pos: int, exact: Entry | None, found: list[Reading]
+    ) -> list[Reading]:
+        """Put música before musica, which is only a slip in a source or a form of a rare verb."""
+        best = found[0]
+        if (exact and exact.headword) or not text.isascii():
+            return found
+        if best.rule and (best.rule.pos != VERB or best.score > _SAFE_FROM_ACCENTS):
+            if best.entry and best.entry.headword:
+                return found
+        elif best.rule and not text.endswith(("a", "e", "o", "as", "es", "os")):
+            return found
+        # A slip owes its uses in text to the word that was meant.
+        cost = 0.0 if best.entry and not best.entry.headword else _ACCENT_LEFT_OUT
+        twins = [twin._replace(score=twin.score + cost) for twin in self._twins(text, pos)]
+        return best_first(found + [twin for twin in twins if twin.score > best.score])
+
+    def _twins(self, text: str, pos: int) -> list[Reading]:
+        entries = self._lexicon.unaccented({text, text.removesuffix("s")})
+        return [
+            reading
+            for twins in entries.values()
+            for entry in twins
+            if entry.headword and (reading := as_written(entry, pos))
+        ]
+
+    def _unaccented(self, text: str, pos: int) -> list[Reading]:
+        plain = unaccented(text)
+        entries = self._lexicon.unaccented((plain,)).get(plain, ())
+        found = [reading for entry in entries if (reading := as_written(entry, pos))]
+        if text.isalpha():
+            found += self._by_folded_rules(without_accents(inflections()).candidates(plain), pos)
+        # The accents that were typed must be right: avô is never avó.
+        typed = text.replace("õ", "ã")
+        return [reading for reading in found if lacks_only_accents(typed, reading.lemma)]
+
+    def _respelled(self, text: str, pos: int) -> list[Reading]:
+        """Read a spelling that no source has: an old one, or the other variety's."""
+        from lkb.words.archaic import looks_portuguese, simplified
+        from lkb.words.orthography import respell
+
+        for spelling in dict.fromkeys(
+            (*respell(text), *respell(simplified(text) if looks_portuguese(text) else text))
+        ):
+            if spelling != text:
+                exact = self._lexicon.spelled((spelling,)).get(spelling)
+                if found := self._as_spelled(spelling, pos, exact):
+                    return found
+        return []
+
+    def _pronominal(self, text: str, pos: int) -> list[Reading]:
+        """Read arrependeu as arrepender-se, for verbs that are listed only with their pronoun."""
+        if pos and not pos & VERB:
+            return []
+        if (entry := self._lexicon.spelled((text + "-se",)).get(text + "-se")) and text[-1] == "r":
+            return [Reading(entry.zipf, entry.word, entry)]
+        return self._by_rules(inflections().candidates(text), VERB, "-se")
+
+    def _with_pronouns(self, text: str, pos: int) -> list[Reading]:
+        if (pos and not pos & VERB) or " " in text:
+            return []
+        found = [reading for verb in bare_verbs(text) for reading in self.look_up(verb, VERB)]
+        if found and text.split("-")[1] in ("se", "me", "te", "nos", "vos"):
+            entries = self._lexicon.spelled([reading.lemma + "-se" for reading in found])
+            found += [
+                Reading(reading.score + _PRONOMINAL, entry.word, entry, reading.rule)
+                for reading in found
+                if (entry := entries.get(reading.lemma + "-se"))
+            ]
+        return found
+
+    def _part_lemmas(self, part: str) -> list[str]:
+        """Return what one word of a compound may stand for in the compound's lemma."""
+        singulars = [w for w, rule in inflections().candidates(part) if rule.pos == NOMINAL]
+        known = [reading.lemma for reading in self.look_up(part, 0)[:2]] if part else []
+        return list(dict.fromkeys([part, *known, *singulars[:1]]))
+
+    def _compound(self, text: str, pos: int) -> list[Reading]:
+        """Read any of the words of a compound as inflected, and hyphens as spaces."""
+        parts = SEPARATOR.split(text)[::2]
+        if len(parts) > _MOST_PARTS:
+            return []
+        options = [[part] if part in _LINKS else self._part_lemmas(part) for part in parts]
+        changes = {}
+        for words in islice(product(*options), _MOST_COMBINATIONS):
+            for separator in "- ":
+                changes[separator.join(words)] = sum(map(str.__ne__, words, parts))
+        changes.pop(text, None)
+        return [
+            reading._replace(score=reading.score + _PART_CHANGED * changes[form])
+            for form, entry in self._lexicon.spelled(changes).items()
+            if (reading := as_written(entry, pos))
+        ]

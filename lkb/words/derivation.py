@@ -1,0 +1,146 @@
+"""Words that the network lacks, but that are regularly made from one that it has."""
+
+from lkb.pos import ADJECTIVE, ADVERB, NOUN, VERB
+from lkb.records import Entry
+from lkb.words.analyser import Analyser
+from lkb.words.endings import inflections
+from lkb.words.nominals import NOMINAL
+from lkb.words.readings import Lexicon, Reading, best_first, inflected, support
+from lkb.words.verbs import PARTICIPLE, conjugates_by
+
+_PREFIXES = tuple(
+    "anti auto bio ciber co contra des eco eletro euro extra hiper im in infra inter macro mega "
+    "micro mini multi narco neo poli pseudo re semi sobre sub super tele ultra video".split()
+)
+_NOMINAL_ENDINGS = ("", "o", "a", "e")
+# A suffix, the part of speech that it makes, and the base's endings and part of speech.
+_SUFFIXES = [
+    *((suffix, NOUN, ("r",), VERB) for suffix in ("ção", "mento")),
+    *((suffix, NOUN | ADJECTIVE, ("r",), VERB) for suffix in ("dor", "nte")),
+    ("ável", ADJECTIVE, ("ar",), VERB),
+    ("ível", ADJECTIVE, ("er", "ir"), VERB),
+    *((suffix, NOUN, _NOMINAL_ENDINGS, 0) for suffix in ("ismo", "idade", "ização", "agem")),
+    *(
+        (suffix, NOUN | ADJECTIVE, _NOMINAL_ENDINGS, 0)
+        for suffix in ("ista", "iano", "ense", "eiro", "ário", "ístico")
+    ),
+    ("cionista", NOUN | ADJECTIVE, ("ção",), NOUN),
+    ("cional", ADJECTIVE, ("ção",), NOUN),
+    ("izar", VERB, _NOMINAL_ENDINGS, 0),
+    ("mente", ADVERB, ("",), ADJECTIVE),
+    ("amente", ADVERB, ("o",), ADJECTIVE),
+]
+# Shorter bases are found by chance in any string of letters.
+_SHORTEST_BASE = 5
+_BOUND = frozenset(
+    {*_PREFIXES, *"ex vice pré pós pró recém não além sem afro anglo franco luso de do da".split()}
+)
+# Scores, as in lkb.words.readings.
+_LIVING = 2.5
+_INFLECTED = 1.0
+_AS_AN_ADJECTIVE = 1.0
+
+
+def _bases(lemma: str, pos: int) -> list[tuple[str, int]]:
+    """Return the words, each with its part of speech, that `lemma` may be made from."""
+    found = []
+    for prefix in _PREFIXES:
+        if lemma.startswith(prefix):
+            base = lemma.removeprefix(prefix)
+            found.append((base[1:] if base.startswith(("rr", "ss")) else base, pos))
+    for suffix, makes, endings, base_pos in _SUFFIXES:
+        if lemma.endswith(suffix) and (makes & pos or not pos):
+            found += [(lemma.removesuffix(suffix) + ending, base_pos) for ending in endings]
+    return [(base, base_pos) for base, base_pos in found if len(base) >= _SHORTEST_BASE]
+
+
+class Derivations:
+    def __init__(self, lexicon: Lexicon, analyser: Analyser) -> None:
+        self._lexicon, self._analyser = lexicon, analyser
+
+    def readings(self, text: str, pos: int, exact: Entry | None) -> list[Reading]:
+        """Return the lemmas of a form that has no reading as a word of the network."""
+        if pos & NOMINAL and pos != NOMINAL:
+            # Nouns serve as adjectives, and adjectives as nouns, more freely than sources say.
+            if found := self._analyser.readings(text, NOMINAL, exact):
+                return found
+        if pos == ADJECTIVE and (verbs := self._analyser.readings(text, VERB, exact)):
+            return self.unlisted(text, pos, verbs)
+        if exact or " " in text:
+            return []
+        if "-" in text:
+            return self._compound(text)
+        if masculine := self.masculine_nouns(text, pos):
+            return [Reading(masculine[0].score + 0.1, text.removesuffix("s"), None), *masculine]
+        return self._derived(text, pos)
+
+    def masculine_nouns(self, text: str, pos: int) -> list[Reading]:
+        """Read vereadora as vereador, where the network has no feminine."""
+        candidates = [
+            (lemma, rule._replace(pos=NOUN))
+            for lemma, rule in inflections().candidates(text)
+            if rule.pos == ADJECTIVE and len(lemma) > _SHORTEST_BASE and (pos & NOMINAL or not pos)
+        ]
+        entries = self._lexicon.spelled({lemma for lemma, _ in candidates}) if candidates else {}
+        found = [inflected(w, entries[w], rule, 0) for w, rule in candidates if w in entries]
+        return best_first([reading for reading in found if reading])
+
+    def unlisted(self, text: str, pos: int, readings: list[Reading]) -> list[Reading]:
+        """Return the lemmas that `readings` imply: privatizado, an adjective, from privatizar."""
+        found = []
+        for score, lemma, _, rule in readings:
+            if rule and rule.slot == PARTICIPLE and (pos & NOMINAL or not pos):
+                stem = text.removesuffix("s")
+                if text.endswith(rule.ending) and stem[-1] in "ao":
+                    found.append(Reading(score - _AS_AN_ADJECTIVE, stem[:-1] + "o", None))
+            elif lemma.endswith("r-se") and not text.endswith("r-se"):
+                found.append(Reading(score + 0.01, lemma.removesuffix("-se"), None))
+        known = {reading.lemma for reading in readings}
+        return [reading for reading in found if reading.lemma not in known]
+
+    def _derived(self, text: str, pos: int) -> list[Reading]:
+        candidates = [(text, pos, 0.0)] + [
+            (lemma, rule.pos, rule.weight + _INFLECTED)
+            for lemma, rule in inflections().candidates(text)
+            if (rule.pos & pos or not pos) and (rule.pos != VERB or conjugates_by(lemma, rule))
+        ]
+        options = [
+            (lemma, weight, *base)
+            for lemma, kind, weight in candidates
+            for base in _bases(lemma, kind)
+        ]
+        entries = self._lexicon.spelled({base for _, _, base, _ in options}) if options else {}
+        found = best_first(
+            [
+                Reading(entry.zipf + weight, lemma, None)
+                for lemma, weight, base, base_pos in options
+                if (entry := entries.get(base))
+                and entry.zipf >= _LIVING
+                and support(entry, base_pos)
+            ]
+        )
+        return [reading for reading in found if reading.score > found[0].score - 1]
+
+    def _compound(self, text: str) -> list[Reading]:
+        """Read a new compound of known words: ex-ministros, luso-francesas, países-membros."""
+        *heads, last = text.split("-")
+        if len(heads) > 2 or not all(heads) or not (tails := self._analyser.look_up(last, 0)):
+            return []
+        parts = [head if head in _BOUND else self._head(head) for head in heads]
+        if not all(parts):
+            return []
+        # Only the first noun of palavras-chave or cães-de-água inflects.
+        lemmas = [tail.lemma for tail in tails if not tail.rule or tail.rule.pos != VERB]
+        if len(heads) == 2 and heads[0] not in _BOUND:
+            lemmas = [last]
+        return [
+            Reading(-place, "-".join([*parts, lemma]), None)
+            for place, lemma in enumerate(lemmas or [last])
+        ]
+
+    def _head(self, word: str) -> str:
+        """Return the singular of a compound's first word, or nothing if the word is unknown."""
+        readings = self._analyser.look_up(word, 0)
+        if word.endswith("s") and readings and readings[0].rule and readings[0].rule.pos != VERB:
+            return word[:-1] if word.endswith("as") else readings[0].lemma
+        return word if readings else ""
