@@ -17,6 +17,7 @@ _PRONOMINAL = -0.1
 _PART_CHANGED = -0.1
 _SAFE_FROM_ACCENTS = 5.0
 _LINKS = frozenset({"de", "do", "da", "dos", "das", "a", "o", "as", "os", "e", "em", "com"})
+_BEFORE_LO = ("á", "ê", "í", "ô", "mo")
 _MOST_PARTS = 8
 _MOST_COMBINATIONS = 100
 
@@ -33,7 +34,8 @@ class Analyser:
         if found:
             return self._with_accented_twin(text, pos, exact, found)
         if exact is None:
-            for attempt in (self._respelled, self._pronominal, self._unaccented, self.degrees):
+            attempts = self._cut_short, self._respelled, self._pronominal, self._unaccented
+            for attempt in (*attempts, self.degrees):
                 if found := attempt(text, pos):
                     return best_first(found)
         return []
@@ -140,6 +142,10 @@ class Analyser:
         if (entry := self._lexicon.spelled((text + "-se",)).get(text + "-se")) and text[-1] == "r":
             return [Reading(entry.zipf, entry.word, entry)]
         return self._by_rules(inflections().candidates(text), VERB, "-se")
+
+    def _cut_short(self, text: str, pos: int) -> list[Reading]:
+        """Read what a tokeniser leaves of fazê-lo when it splits the pronoun off."""
+        return self._with_pronouns(text + "-lo", pos) if text.endswith(_BEFORE_LO) else []
 
     def _with_pronouns(self, text: str, pos: int) -> list[Reading]:
         if (pos and not pos & VERB) or " " in text:

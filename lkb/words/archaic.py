@@ -57,6 +57,19 @@ _PORTUGUESE_SHAPE = re.compile(
 _NO_NAME = re.compile("[áâãçéêíóôõúý]|(?:(?<!ian)os?|[aei]r|al|or|mente|dade|phia|logia)$")
 # From here up, a word is in living use, whatever it looks like.
 _IN_USE = 2.4
+_COMMON = 3.5
+_FAR_COMMONER = 1.5
+
+_OLD_ENDINGS = [
+    pair.split(":")
+    for pair in "aes:ais ue:ui ues:uis óe:ói oe:ói óes:óis oes:óis ae:ai an:ã ans:ãs ez:ês".split()
+]
+_OLD_WORDS = dict(
+    pair.split(":")
+    for pair in "á:à ás:às elle:ele ella:ela elles:eles ellas:elas nelle:nele nella:nela "
+    "anno:ano annos:anos bello:belo bella:bela deante:diante adeante:adiante quási:quase lan:lã".split()
+)
+_NO_STRESS_MARKS = str.maketrans("áéíóúêô", "aeioueo")
 
 LOOKS_OLD = re.compile(r"[ptr]h|[yý]|ch|([bcdfglmnpt])\1|^sc|mn|g[mn]|[aeiousx]h|^inh|isa[rdç]|cum")
 """A quick first test, which finds every word that `reformed` may change."""
@@ -104,6 +117,17 @@ def modernise(text: str, zipf: Zipf) -> str:
     def today(match: re.Match[str]) -> str:
         word = match[0].lower()
         new = respell(reformed(word, zipf) if LOOKS_OLD.search(word) else word)[0]
+        new = _OLD_WORDS.get(new) or _commoner(new, zipf)
         return match[0] if new == word else new if match[0].islower() else new.capitalize()
 
-    return re.sub(r"[^\W\d_]{3,}", today, text)
+    return re.sub(r"[^\W\d_]+", today, text)
+
+
+def _commoner(word: str, zipf: Zipf) -> str:
+    """Return `word` with today's ending and accents, where text shows those to be the rule."""
+    if (frequency := zipf(word)) >= _COMMON:
+        return word
+    guesses = [word.removesuffix(old) + new for old, new in _OLD_ENDINGS if word.endswith(old)]
+    guesses.append(word.translate(_NO_STRESS_MARKS))
+    best = max(guesses, key=zipf)
+    return best if zipf(best) >= max(frequency + _FAR_COMMONER, _IN_USE) else word

@@ -1,9 +1,11 @@
-"""Words that the network lacks, but that are regularly made from one that it has."""
+"""Lemmas of words that the network lacks, but that come from one it has or are in common use."""
+
+from functools import cache
 
 from lkb.pos import ADJECTIVE, ADVERB, NOUN, VERB
 from lkb.records import Entry
 from lkb.words.analyser import Analyser
-from lkb.words.endings import inflections
+from lkb.words.endings import Candidates, inflections
 from lkb.words.nominals import NOMINAL
 from lkb.words.readings import Lexicon, Reading, best_first, inflected, support
 from lkb.words.verbs import PARTICIPLE, conjugates_by
@@ -36,7 +38,7 @@ _BOUND = frozenset(
     {*_PREFIXES, *"ex vice pré pós pró recém não além sem afro anglo franco luso de do da".split()}
 )
 # Scores, as in lkb.words.readings.
-_LIVING = 2.5
+_IN_USE = 2.0
 _INFLECTED = 1.0
 _AS_AN_ADJECTIVE = 1.0
 
@@ -52,6 +54,41 @@ def _bases(lemma: str, pos: int) -> list[tuple[str, int]]:
         if lemma.endswith(suffix) and (makes & pos or not pos):
             found += [(lemma.removesuffix(suffix) + ending, base_pos) for ending in endings]
     return [(base, base_pos) for base, base_pos in found if len(base) >= _SHORTEST_BASE]
+
+
+def _candidates(text: str, pos: int) -> Candidates:
+    return [
+        (lemma, rule)
+        for lemma, rule in inflections().candidates(text)
+        if (rule.pos & pos or not pos) and (rule.pos != VERB or conjugates_by(lemma, rule))
+    ]
+
+
+@cache
+def _frequencies() -> dict[str, float]:
+    """Return the words in real use. Loading them takes a moment, so only a miss does it."""
+    from wordfreq import cB_to_zipf, get_frequency_list
+
+    return {
+        word: zipf
+        for centibels, words in enumerate(get_frequency_list("pt"))
+        if (zipf := cB_to_zipf(-centibels)) >= _IN_USE
+        for word in words
+    }
+
+
+def _in_common_use(text: str, pos: int) -> list[Reading]:
+    """Read a word that people write and no source lists: smartphones, salariais."""
+    if not text.isalpha():
+        return []
+    frequencies = _frequencies()
+    own = frequencies.get(text, 0.0)
+    found = [
+        Reading(frequencies[lemma] + rule.weight + _INFLECTED, lemma, None)
+        for lemma, rule in _candidates(text, pos)
+        if len(lemma) > 2 and frequencies.get(lemma, -_INFLECTED) > own - _INFLECTED
+    ]
+    return best_first([*found, Reading(own, text, None)] if own else found)[:2]
 
 
 class Derivations:
@@ -72,7 +109,7 @@ class Derivations:
             return self._compound(text)
         if masculine := self.masculine_nouns(text, pos):
             return [Reading(masculine[0].score + 0.1, text.removesuffix("s"), None), *masculine]
-        return self._derived(text, pos)
+        return self._derived(text, pos) or _in_common_use(text, pos)
 
     def masculine_nouns(self, text: str, pos: int) -> list[Reading]:
         """Read vereadora as vereador, where the network has no feminine."""
@@ -93,6 +130,10 @@ class Derivations:
                 stem = text.removesuffix("s")
                 if text.endswith(rule.ending) and stem[-1] in "ao":
                     found.append(Reading(score - _AS_AN_ADJECTIVE, stem[:-1] + "o", None))
+            elif rule and rule.pos == NOUN and len(readings) == 1:
+                # A feminine noun is its own lemma.
+                singular = text[:-2] if text.endswith("zes") else text.removesuffix("s")
+                found.append(Reading(score + 0.01, singular, None))
             elif lemma.endswith("r-se") and not text.endswith("r-se"):
                 found.append(Reading(score + 0.01, lemma.removesuffix("-se"), None))
         known = {reading.lemma for reading in readings}
@@ -100,9 +141,7 @@ class Derivations:
 
     def _derived(self, text: str, pos: int) -> list[Reading]:
         candidates = [(text, pos, 0.0)] + [
-            (lemma, rule.pos, rule.weight + _INFLECTED)
-            for lemma, rule in inflections().candidates(text)
-            if (rule.pos & pos or not pos) and (rule.pos != VERB or conjugates_by(lemma, rule))
+            (lemma, rule.pos, rule.weight + _INFLECTED) for lemma, rule in _candidates(text, pos)
         ]
         options = [
             (lemma, weight, *base)
@@ -115,7 +154,7 @@ class Derivations:
                 Reading(entry.zipf + weight, lemma, None)
                 for lemma, weight, base, base_pos in options
                 if (entry := entries.get(base))
-                and entry.zipf >= _LIVING
+                and entry.zipf >= _IN_USE
                 and support(entry, base_pos)
             ]
         )

@@ -7,15 +7,14 @@ from lkb.records import Entry
 from lkb.words.analyser import Analyser
 from lkb.words.derivation import Derivations
 from lkb.words.lists import rows
-from lkb.words.readings import Lexicon, Reading, best_first, is_established, support
+from lkb.words.readings import Lexicon, Reading, best_first, has_its_votes, support
 
 __all__ = ["Lemmatiser", "Lexicon"]
 
 # Scores, as in lkb.words.readings: how far behind the best a reading may be.
 _WORTH_ANSWERING = 1.0
-_PLAUSIBLE = 5.0
-_USUAL = 10.0
-_TYPED_AS_LISTED = 1.5
+_PLAUSIBLE = 5.5
+_USUAL = 20.0
 # A diminutive with more votes than this is a word of its own: caminho, galinha, carinho.
 _OWN_WORD = 60
 
@@ -55,8 +54,8 @@ class Lemmatiser:
             for reading in readings
             if reading is readings[0]
             or (
-                reading.entry.headword
-                if reading.entry == exact and exact
+                _is_a_lemma(text, exact)
+                if exact and reading.entry == exact
                 else reading.score > least
             )
         ]
@@ -80,14 +79,23 @@ def _stands_alone(text: str, entry: Entry, pos: int) -> bool:
     """Return whether `text` needs no analysis, as it can be no plural or feminine adjective."""
     if text[-1] == "s" or (text[-1] == "a" and entry.pos_votes[2] * 10 > entry.votes):
         return False
-    return is_established(entry) and (not pos or support(entry, pos) * 10 > entry.votes)
+    return (
+        entry.headword
+        and has_its_votes(entry)
+        and (not pos or support(entry, pos) * 10 > entry.votes)
+    )
+
+
+def _is_a_lemma(text: str, entry: Entry) -> bool:
+    """Return whether a listed word is more than a noisy source's slip, such as carros or foi."""
+    return entry.headword or (text[-1] != "s" and has_its_votes(entry))
 
 
 def _for_a_query(readings: list[Reading], exact: Entry | None) -> list[Reading]:
     """Keep the likely readings. The word as typed always stays, and leads a verb if it is sound."""
     least = readings[0].score - _WORTH_ANSWERING
     kept = [reading for reading in readings if reading.score > least or reading.entry == exact]
-    if exact and is_established(exact):
+    if exact and exact.headword and has_its_votes(exact):
         return [reading for reading in kept if not reading.rule or reading.rule.pos != VERB] or kept
     return kept
 

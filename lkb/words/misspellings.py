@@ -16,6 +16,7 @@ _RARER_IN_SOURCES = 3
 _MOST = 30
 _SHORTEST = 5
 _COMMON = 3.5
+_WRITTEN_AS_ONE = 2.5
 # No word ends like this without an accent before or in the ending.
 _NEEDS_AN_ACCENT = ("avel", "ivel", "ovel", "uvel", "ao", "oes", "encia", "logico", "grafico")
 _WELL_ATTESTED = 10
@@ -63,7 +64,9 @@ def _is_slip(
     )
 
 
-def stray_hyphens(attested: Mapping[str, int]) -> Iterator[tuple[str, str]]:
+def stray_hyphens(
+    attested: Mapping[str, int], zipf: Callable[[str], float]
+) -> Iterator[tuple[str, str]]:
     """Yield (spelling, word) where sources differ only in hyphens: guarda chuva, guarda-chuva."""
     variants = defaultdict(list)
     for word in attested:
@@ -74,7 +77,7 @@ def stray_hyphens(attested: Mapping[str, int]) -> Iterator[tuple[str, str]]:
             words.append(spaced)
         # Never both, which would join sobre tudo to sobretudo. Short parts are often pronouns.
         elif (joined := spaced.replace(" ", "")) in attested and min(map(len, spaced.split())) > 3:
-            if has_prefix(words[0]):
+            if has_prefix(words[0]) or zipf(joined) < _WRITTEN_AS_ONE:
                 yield joined, words[0]
             else:
                 words.append(joined)

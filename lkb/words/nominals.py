@@ -32,9 +32,9 @@ _FEMININE_NOUNS = (
     "óloga:ólogo ógrafa:ógrafo dadã:dadão peã:peão rmã:rmão juíza:juiz deusa:deus leoa:leão troa:trão"
 )
 _IRREGULAR_FEMININES = "boa:bom má:mau ré:réu ilhoa:ilhéu"
-_COMPARATIVES = "maior:grande menor:pequeno melhor:bom pior:mau"
+_COMPARATIVES = "maior:grande menor:pequeno melhor:bom pior:mau superior:alto inferior:baixo"
 _IRREGULAR_SUPERLATIVES = (
-    "ótimo:bom péssimo:mau boníssimo:bom paupérrimo:pobre macérrimo:magro magérrimo:magro "
+    "ótimo:bom máximo:grande mínimo:pequeno péssimo:mau boníssimo:bom paupérrimo:pobre macérrimo:magro magérrimo:magro "
     "celebérrimo:célebre libérrimo:livre aspérrimo:áspero acérrimo:acre fidelíssimo:fiel "
     "nobilíssimo:nobre sapientíssimo:sábio amicíssimo:amigo antiquíssimo:antigo "
     "dulcíssimo:doce crudelíssimo:cruel"
@@ -48,7 +48,7 @@ _DIMINUTIVES = (
 _DIMINUTIVE_PLURALS = "ezinhos:o oezinhos:ao oezinhas:ao izinhos:l ezinhas: ezinhos:"
 _AUGMENTATIVES = "ão:o ões:o ona:a onas:a zão: zona: aço:o aços:o"
 _SUPERLATIVES = (
-    "íssim:o íssim:e íssim: quíssim:co guíssim:go císsim:z bilíssim:vel ílim:il níssim:m"
+    "íssim:o íssim:e íssim: quíssim:co guíssim:go císsim:z bilíssim:vel ílim:il níssim:m érrim:o"
 )
 _AGREEMENT = ("o", "a", "os", "as")
 _WHOLE_WORD = frozenset({""})
@@ -84,8 +84,8 @@ def inflection_rules() -> Iterator[Rule]:
         yield Rule(ending, restore, NOUN, -1.5, stems)
         yield Rule(ending + ("es" if ending[-1] == "z" else "s"), restore, NOUN, -1.9, stems)
     for form, lemma in _pairs(_COMPARATIVES):
-        yield Rule(form, lemma, ADJECTIVE, -1.0, _WHOLE_WORD)
-        yield Rule(form + "es", lemma, ADJECTIVE, -1.5, _WHOLE_WORD)
+        yield Rule(form, lemma, ADJECTIVE, -1.5, _WHOLE_WORD)
+        yield Rule(form + "es", lemma, ADJECTIVE, -2.0, _WHOLE_WORD)
     for form, lemma in _pairs(_IRREGULAR_SUPERLATIVES):
         for ending in _AGREEMENT:
             yield Rule(form[:-1] + ending, lemma, ADJECTIVE, -2.5, _WHOLE_WORD)

@@ -10,8 +10,8 @@ from lkb.words.rules import Rule
 from lkb.words.verbs import conjugates_by
 
 # Scores are powers of ten, on the scale of Entry.zipf.
-_PER_TENFOLD_VOTES = 0.5
-_AS_WRITTEN = 0.0
+_PER_TENFOLD_VOTES = 0.7
+_AS_WRITTEN = -0.3
 _NOT_A_HEADWORD = -1.0
 _UNLABELLED_VOTE = 0.2
 # Noisy sources give most common words a stray vote for each part of speech.
@@ -69,12 +69,12 @@ def inflected(lemma: str, entry: Entry, rule: Rule, pos: int) -> Reading | None:
     return Reading(score + (0 if entry.headword else _NOT_A_HEADWORD), entry.word, entry, rule)
 
 
-def is_established(entry: Entry) -> bool:
+def has_its_votes(entry: Entry) -> bool:
     """Return whether a word has the votes that a lemma so common in text would have.
 
     The noun deve (a debit) has not: nearly all its uses belong to dever.
     """
-    return entry.headword and entry.votes >= 10 ** ((entry.zipf - 2.5) / 2)
+    return entry.votes >= 10 ** ((entry.zipf - 2.5) / 2)
 
 
 def best_first(readings: list[Reading]) -> list[Reading]:

@@ -37,7 +37,7 @@ def unify(attested: Mapping[str, int], zipf: Zipf) -> dict[str, Spelling]:
     for word, (_, brazilian) in today.items():
         if word != brazilian:
             uses[brazilian] = uses.get(brazilian, 0) + uses.pop(word, 0)
-    meant = dict(chain(stray_hyphens(uses), lost_accents(uses, zipf)))
+    meant = dict(chain(stray_hyphens(uses, zipf), lost_accents(uses, zipf)))
 
     unified = {}
     for word in chain(today, meant, meant.values()):
