@@ -107,7 +107,7 @@ def _write(harvests: dict[str, Harvest], request: Request) -> dict[str, int]:
     request.say("Counting votes")
     relations = merge(harvests, vocabulary.ids, list(sources.values()))
     network = both_directions(relations, len(vocabulary.words))
-    network.confidence = confidence(network, vocabulary, harvests, sources)
+    network.confidence = confidence(network, vocabulary, harvests, list(sources.values()))
     request.say(f"Writing {len(relations.a):,} relations among {len(vocabulary.words):,} words")
     source_rows = list(rows.sources(harvests, relations))
     tables = {

@@ -7,7 +7,7 @@ from lkb.errors import InputError, LimitError
 from lkb.paths import StrPath
 from lkb.query.editing import Triple, checked_triple
 from lkb.query.snapshot import Snapshot
-from lkb.relations import parse_relation
+from lkb.relations import BY_NAME, parse_relation
 from lkb.tables.read import Role, Row, Table, TableOptions, read_table
 from lkb.tables.roles import cell_text, numbered
 
@@ -69,6 +69,11 @@ def _row_triples(table: Table, row: Row, columns: dict[int, str]) -> Iterator[Tr
     ]
     if not answers:
         raise InputError(f"{word!r} has no related word")
+    if "relation" not in table.positions and row.values[2].lower() in BY_NAME:
+        raise InputError(
+            f"{row.values[2]!r} is a relation, but the first row was read as a header of words; "
+            "give --no-header"
+        )
     for index, cell in enumerate(row.cells):
         unnamed = table.columns[index] == f"column{index + 1}" and index > table.positions["b"]
         if unnamed and cell_text(cell) and "relation" not in table.positions:
