@@ -53,8 +53,6 @@ def on_our_scale(scores: np.ndarray, score_range: ScoreRange) -> np.ndarray:
     low, high = score_range
     if not (math.isfinite(high - low) and low < high):
         raise InputError(f"the score range {low:g} to {high:g} must go from low to high")
-    if (outside := scores[(scores < low) | (scores > high)]).size:
-        raise InputError(f"the score {outside[0]:g} is outside the range {low:g} to {high:g}")
     if score_range == (LOWEST, HIGHEST):
         return scores
     return LOWEST + (HIGHEST - LOWEST) * (scores - low) / (high - low)
@@ -99,7 +97,9 @@ class LabelledPairs:
         if unknown := set(keys) - LABEL_CODES.keys() - {""}:
             raise InputError(f"unknown label {min(unknown)!r}; use none, entailment or paraphrase")
         codes = np.array([LABEL_CODES.get(key, UNLABELLED) for key in keys], dtype=np.int8)
-        score_range = score_range or usual_range(gold)
+        low, high = score_range = score_range or usual_range(gold)
+        if (outside := gold[(gold < low) | (gold > high)]).size:
+            raise InputError(f"the score {outside[0]:g} is outside the range {low:g} to {high:g}")
         return cls(
             texts,
             on_our_scale(gold, score_range),

@@ -1,21 +1,16 @@
 """Opening a model by its name or folder, and carrying one to another process."""
 
-import os
 import shutil
 import tempfile
 import weakref
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-import lkb
 from lkb.errors import LkbError, ModelError
 from lkb.paths import DATA, StrPath
 from sts.model_folder import read_manifest
+from sts.network import Network, open_network
 from sts.scorer import Scorer
 from sts.systems import DEFAULT_MODEL, SHIPPED, SYSTEMS, system_module
-
-if TYPE_CHECKING:
-    from lkb import KnowledgeBase
 
 
 def model_path(model: StrPath) -> Path:
@@ -32,18 +27,13 @@ def model_path(model: StrPath) -> Path:
     raise ModelError(f"no model {str(model)!r}; use {', '.join(SHIPPED)} or a model's folder")
 
 
-def open_network(kb: "KnowledgeBase | StrPath | None") -> "KnowledgeBase":
-    """Return `kb` itself, the database at that path, or the default one."""
-    return lkb.open(kb) if kb is None or isinstance(kb, str | os.PathLike) else kb
-
-
-def load(model: StrPath = DEFAULT_MODEL, kb: "KnowledgeBase | StrPath | None" = None) -> Scorer:
+def load(model: StrPath = DEFAULT_MODEL, kb: Network = None) -> Scorer:
     """Open "accurate", "fast", "jaccard+", "cosine+", or a folder that `sts train` wrote."""
     folder = model_path(model)
     manifest = read_manifest(folder)
     if manifest.system not in SYSTEMS:
         raise ModelError(f"{folder} is a {manifest.system!r} model, which needs a newer lkb-pt")
-    network = open_network(kb) if manifest.graphs or kb is not None else None
+    network = open_network(kb) if manifest.graphs else None
     if network is not None and (missing := [g for g in manifest.graphs if g not in network.graphs]):
         raise ModelError(
             f"the model {model} needs graphs that {network.path_on_disk} lacks: "
@@ -68,13 +58,17 @@ def pack(scorer: Scorer) -> dict[str, bytes]:
         return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
-def unpack(files: dict[str, bytes], kb: "KnowledgeBase | StrPath | None") -> Scorer:
+def write_files(files: dict[str, bytes], folder: Path) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
+def unpack(files: dict[str, bytes], kb: Network) -> Scorer:
     """Load what `pack` returned. The files stay on disk for as long as the scorer lives."""
     folder = Path(tempfile.mkdtemp(prefix="sts-"))
     try:
-        for name, content in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content)
+        write_files(files, folder)
         scorer = load(folder, kb)
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)

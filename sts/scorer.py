@@ -65,7 +65,7 @@ class Scorer(ABC):
     def score_pairs(self, pairs: Iterable[Any]) -> np.ndarray:
         """Return the similarity of each (a, b), from 1 to 5."""
         checked = checked_pairs(pairs, self.max_characters)
-        scores = [self._score(batch) for batch in self._batches(checked)]
+        scores = [self._score(batch) for batch in self.batches(checked)]
         return _bounded(np.concatenate([np.empty(0), *scores]), checked)
 
     def predict(self, pairs: Iterable[Any]) -> Predictions:
@@ -74,12 +74,8 @@ class Scorer(ABC):
 
     def predict_checked(self, pairs: list[Pair]) -> Predictions:
         """As `predict`, for pairs that have been through sts.checks."""
-        parts = [self._predict(batch) for batch in self._batches(pairs)]
-        scores = _bounded(np.concatenate([np.empty(0), *(part.scores for part in parts)]), pairs)
-        if not self.has_entailment:
-            return Predictions(scores)
-        blocks = [part.probabilities for part in parts if part.probabilities is not None]
-        return Predictions(scores, np.concatenate([np.empty((0, len(LABELS))), *blocks]))
+        found = self.joined([self._predict(batch) for batch in self.batches(pairs)])
+        return found._replace(scores=_bounded(found.scores, pairs))
 
     def entailment(self, premise: str, hypothesis: str) -> Entailment:
         """Return whether `premise` implies `hypothesis`."""
@@ -119,9 +115,17 @@ class Scorer(ABC):
     def __repr__(self) -> str:
         return f"<Scorer {self.system}>"
 
-    def _batches(self, pairs: list[Pair]) -> Iterator[list[Pair]]:
+    def batches(self, pairs: list[Pair]) -> Iterator[list[Pair]]:
         for start in range(0, len(pairs), self.batch_size):
             yield pairs[start : start + self.batch_size]
+
+    def joined(self, parts: list[Predictions]) -> Predictions:
+        """Return the answers of any number of batches as one."""
+        scores = np.concatenate([np.empty(0), *(part.scores for part in parts)])
+        if not self.has_entailment:
+            return Predictions(scores)
+        blocks = [part.probabilities for part in parts if part.probabilities is not None]
+        return Predictions(scores, np.concatenate([np.empty((0, len(LABELS))), *blocks]))
 
 
 def _bounded(scores: np.ndarray, pairs: list[Pair]) -> np.ndarray:

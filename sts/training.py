@@ -6,21 +6,19 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
+from lkb import KnowledgeBase
 from lkb.errors import InputError
 from lkb.files import check_replaceable_folder
 from lkb.paths import StrPath
 from sts.dataset import LabelledPairs
-from sts.loading import open_network
 from sts.model_folder import MANIFEST
+from sts.network import Network, open_network
 from sts.progress import progress_bar
 from sts.scorer import Scorer
 from sts.settings import parse_settings
 from sts.systems import system_module
-
-if TYPE_CHECKING:
-    from lkb import KnowledgeBase
 
 Item = TypeVar("Item")
 Data = LabelledPairs | StrPath | Sequence[StrPath]
@@ -40,11 +38,11 @@ class TrainOptions:
     """Pairs for selection and early stopping, if the user gave any."""
     out: Path | None = None
     """Where the model will be saved. Checkpoints go beside it, never in it."""
-    database: "KnowledgeBase | StrPath | None" = None
+    database: Network = None
     show_progress: bool = False
 
     @property
-    def kb(self) -> "KnowledgeBase":
+    def kb(self) -> KnowledgeBase:
         """The network. A system that never asks for it trains without a database."""
         return open_network(self.database)
 
@@ -85,12 +83,26 @@ def train(
     out: StrPath | None = None,
     *,
     dev: Data | None = None,
-    kb: "KnowledgeBase | StrPath | None" = None,
+    kb: Network = None,
     seed: int = 0,
     show_progress: bool = False,
     **settings: Any,
 ) -> Scorer:
     """Train `system`, and save it in `out` if given. Other keywords are the system's settings."""
+    return train_with(data, system, settings, out, dev, kb, seed, show_progress)
+
+
+def train_with(
+    data: Data,
+    system: str,
+    settings: Mapping[str, Any],
+    out: StrPath | None,
+    dev: Data | None,
+    kb: Network,
+    seed: int,
+    show_progress: bool,
+) -> Scorer:
+    """As `train`, for settings whose names a user typed, which may clash with its keywords."""
     module = system_module(system)
     if hasattr(module, "Settings"):
         parse_settings(module.Settings, settings)

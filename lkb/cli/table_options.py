@@ -41,7 +41,3 @@ def table_options(roles: str) -> Callable[[Command], Command]:
         return decorated
 
     return decorate
-
-
-def show_note(note: str) -> None:
-    click.echo(note, err=True)

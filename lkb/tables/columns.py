@@ -91,7 +91,7 @@ def assign_columns(
         return {i: cells for i, cells in enumerate(columns) if i not in positions.values()}
 
     texts = [r for r in roles if r.required and not r.accepts and r.name not in positions]
-    extras_named = any(not role.required and role.name in positions for role in roles)
+    extras_named = any(role.accepts and role.name in positions for role in roles)
     for role in roles:
         wanted = role.name not in positions and (role.required or not extras_named)
         if wanted and len(free()) > len(texts) and (at := _typed_column(role, free())) is not None:

@@ -1,25 +1,26 @@
 """Reading gold scores and labels from files of pairs."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from lkb.errors import InputError
 from lkb.paths import StrPath
 from lkb.tables.read import Role, Table, TableOptions
 from lkb.tables.roles import MISSING_MARKS, header_key, is_number, parse_number
 from sts.dataset import LABEL_CODES, LabelledPairs, ScoreRange, label_key
-from sts.pair_files.read import FIRST, SECOND, open_pairs, row_pair
+from sts.pair_files.read import FIRST, ID, SECOND, open_pairs, row_pair
 
 SCORE = Role(
     "score",
-    "gold gold_score similarity similaridade semelhança similarity_score relatedness_score "
-    "relatedness nota pontuação sim sts is_duplicate duplicate duplicado",
+    "gold gold_score input_score similarity similaridade semelhança similarity_score "
+    "relatedness_score relatedness nota pontuação sim sts is_duplicate duplicate duplicado",
     required=False,
     accepts=is_number,
 )
 LABEL = Role(
     "label",
-    "gold_label entailment entailment_judgment entailment_label inferência implicação "
-    "acarretamento label rótulo etiqueta classe class relação relation",
+    "gold_label input_entailment entailment entailment_judgment entailment_label inferência "
+    "implicação acarretamento label rótulo etiqueta classe class relação relation",
     required=False,
     accepts=lambda cell: label_key(cell) in LABEL_CODES,
 )
@@ -30,6 +31,12 @@ _NUMBERED_LABELS = {
 }
 
 Cells = Sequence[tuple[int, str]]
+
+
+class Gold(NamedTuple):
+    data: LabelledPairs
+    ids: list[str]
+    """Each is "" if the file has no such column."""
 
 
 def parse_scores(table: Table, cells: Cells) -> list[float | None]:
@@ -76,19 +83,20 @@ def _holds_scores(cells: Cells) -> bool:
     return all(map(is_number, present)) and not set(map(parse_number, present)) <= {-1, 0, 1, 2}
 
 
-def _read_one(
+def read_gold(
     path: StrPath,
     options: TableOptions | None,
     score_range: ScoreRange | None,
     label_names: Sequence[str],
     say: Callable[[str], None],
-) -> LabelledPairs:
-    pairs, score_cells, label_cells = [], [], []
-    with open_pairs(path, options, (FIRST, SECOND, SCORE, LABEL)) as table:
+) -> Gold:
+    pairs, score_cells, label_cells, ids = [], [], [], []
+    with open_pairs(path, options, (FIRST, SECOND, SCORE, LABEL, ID)) as table:
         for row in table:
             pairs.append(row_pair(table, row))
             score_cells.append((row.line, row.values[2]))
             label_cells.append((row.line, row.values[3]))
+            ids.append(row.values[4])
     if not pairs:
         raise InputError(f"{table.name} has no pairs")
     if "score" not in table.positions and not label_names and _holds_scores(label_cells):
@@ -109,7 +117,7 @@ def _read_one(
         say(f"{table.name}: scores read as {low:g} to {high:g}; if not, give --score-range")
     for note in table.notes:
         say(note)
-    return data
+    return Gold(data, ids)
 
 
 def read_labelled(
@@ -122,5 +130,5 @@ def read_labelled(
     """Read pairs with scores, labels or both. Each file's scores are mapped to 1 to 5."""
     if not paths:
         raise InputError("give at least one file")
-    parts = [_read_one(path, options, score_range, label_names, say) for path in paths]
+    parts = [read_gold(path, options, score_range, label_names, say).data for path in paths]
     return LabelledPairs.join(parts)

@@ -24,6 +24,7 @@ SECOND = Role(
     "target destino candidate candidata candidato",
     sentences=True,
 )
+ID = Role("id", "pair_id sentence_pair_id", required=False)
 
 
 @contextmanager

@@ -1,0 +1,85 @@
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from lkb.cli.options import FORMATS, database_option
+from lkb.cli.output import note, print_rows
+from lkb.cli.table_options import table_options
+from sts.cli.options import jobs_option, model_option, open_model
+
+if TYPE_CHECKING:
+    from lkb.tables.source import TableOptions
+    from sts.scale.rows import ScoredTable
+
+
+def _deliver(scored: "ScoredTable", out: str | None, output_format: str | None) -> None:
+    if out is not None:
+        scored.save(out, output_format)
+    elif output_format == "xml":
+        scored.write_xml(sys.stdout)
+    else:
+        print_rows(scored.rows, scored.columns, output_format or "table")
+
+
+@click.command("score")
+@click.argument("texts", metavar="[A B]", nargs=-1)
+@click.option(
+    "--pairs", metavar="FILE", help="A table or ASSIN XML; - for standard input; or 'parts/*.csv'."
+)
+@model_option
+@click.option("--out", metavar="FILE|DIR", help="Save here. For several files, name a folder.")
+@click.option(
+    "--format",
+    "output_format",
+    type=click.Choice([*FORMATS, "xml", "xlsx", "parquet"], case_sensitive=False),
+    help="Default: as the name of --out ends, else table.",
+)
+@click.option("--probabilities", is_flag=True, help="Add the probability of each label.")
+@click.option("--keep-going", is_flag=True, help="Leave a row with an empty or huge text unscored.")
+@jobs_option
+@click.option("--scheduler", metavar="ADDRESS", help="Score on this Dask cluster.")
+@table_options("A,B")
+@database_option
+def command(
+    texts: tuple[str, ...],
+    pairs: str | None,
+    model: str,
+    out: str | None,
+    output_format: str | None,
+    probabilities: bool,
+    keep_going: bool,
+    jobs: int | None,
+    scheduler: str | None,
+    table: "TableOptions",
+) -> None:
+    """Score two sentences, or a file of pairs, from 1 to 5, and say whether A implies B."""
+    if pairs and texts and Path(texts[0]).is_file():
+        raise click.UsageError("put quotes around the pattern: --pairs 'parts/*.csv'")
+    if len(texts) != (0 if pairs else 2):
+        raise click.UsageError("give two sentences, each in quotes, or --pairs FILE")
+    out = None if out == "-" else out
+    if out is None and output_format in ("xlsx", "parquet"):
+        raise click.UsageError(f"--format {output_format} needs --out FILE")
+
+    from lkb.files import refuse_overwriting
+    from sts.scale import parts
+    from sts.scale.rows import Job, score_file, score_one
+
+    job = Job(open_model(model), table, probabilities, keep_going, jobs, scheduler, note, True)
+    if pairs is not None and parts.writes_a_folder(pairs, out):
+        if out is None:
+            raise click.UsageError("for several files, name a folder with --out DIR")
+        parts.score_parts(pairs, out, job, output_format)
+        return
+    if out is not None:
+        database = [job.scorer.kb.path_on_disk] if job.scorer.kb else []
+        refuse_overwriting(out, [*database, *([pairs] if pairs else [])])
+    if pairs is None:
+        _deliver(score_one(texts[0], texts[1], job), out, output_format)
+        return
+    # A bar and rows would write over each other in one terminal.
+    job = job._replace(show_progress=out is not None or not sys.stdout.isatty())
+    with score_file(pairs, job) as scored:
+        _deliver(scored, out, output_format)

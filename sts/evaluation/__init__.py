@@ -1,0 +1,1 @@
+"""Comparing answers with gold scores and labels."""

@@ -1,0 +1,65 @@
+"""Reading any system's answers from a file, and matching them to the gold pairs."""
+
+import numpy as np
+
+from lkb.errors import InputError
+from lkb.paths import StrPath
+from lkb.tables.read import Row, Table
+from sts.dataset import LABEL_CODES, UNLABELLED, on_our_scale
+from sts.evaluation.run import Answers
+from sts.pair_files.labelled import LABEL, SCORE, Gold, parse_labels, parse_scores
+from sts.pair_files.read import FIRST, ID, SECOND, open_pairs
+from sts.results import HIGHEST, LOWEST
+from sts.text import words
+
+_ROLES = (
+    SCORE._replace(aliases="predicted_score prediction predicted pred previsão score similarity"),
+    LABEL._replace(aliases="predicted_label entailment"),
+    ID,
+    FIRST._replace(required=False),
+    SECOND._replace(required=False),
+)
+
+
+def _in_gold_order(table: Table, gold: Gold) -> list[Row]:
+    rows = list(table)
+    by_id = {row.values[2]: row for row in rows}
+    if all(gold.ids) and len(set(gold.ids)) == len(gold.ids) and "id" in table.positions:
+        if len(by_id) < len(rows):
+            repeated = next(row for row in rows if by_id[row.values[2]] is not row)
+            raise InputError(f"{table.place(repeated.line)}: its id comes again further down")
+        if lacking := [name for name in gold.ids if name not in by_id]:
+            raise InputError(f"{table.name} lacks {len(lacking)} pairs, from id {lacking[0]}")
+        return [by_id[name] for name in gold.ids]
+    if len(rows) != len(gold.ids):
+        raise InputError(
+            f"{table.name} has {len(rows)} answers, and {gold.data.files[0]} {len(gold.ids)} pairs"
+        )
+    return rows
+
+
+def _all_or_none(missing: np.ndarray, table: Table, rows: list[Row], kind: str) -> None:
+    """Leaving the hard pairs unanswered must not raise a system's figures."""
+    if missing.any() and not missing.all():
+        raise InputError(f"{table.place(rows[missing.argmax()].line)}: no predicted {kind}")
+
+
+def read_predictions(path: StrPath, gold: Gold) -> Answers:
+    """Match rows by `id` where both files have one, else by order."""
+    with open_pairs(path, None, _ROLES) as table:
+        rows = _in_gold_order(table, gold)
+    for row, pair in zip(rows, gold.data.pairs, strict=True):
+        texts = row.values[3:]
+        if all(texts) and texts != pair and list(map(words, texts)) != list(map(words, pair)):
+            raise InputError(f"{table.place(row.line)}: the texts differ from the gold pair's")
+
+    scores = np.array(parse_scores(table, [(row.line, row.values[0]) for row in rows]), float)
+    names = parse_labels(table, [(row.line, row.values[1]) for row in rows])
+    labels = np.array([LABEL_CODES.get(name or "", UNLABELLED) for name in names])
+    _all_or_none(np.isnan(scores), table, rows, "score")
+    _all_or_none(labels == UNLABELLED, table, rows, "label")
+    low, high = gold.data.score_ranges[0]
+    # Scores that cannot be on our scale are taken to be on the gold file's.
+    if ((scores < LOWEST) | (scores > HIGHEST)).any():
+        scores = on_our_scale(scores, (low, high))
+    return Answers(scores, labels)

@@ -1,0 +1,1 @@
+"""Word overlap through the network: Jaccard+, Cosine+, relation counts and substitution."""

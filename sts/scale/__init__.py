@@ -1,0 +1,1 @@
+"""Scoring files of any size: in flat memory, on all cores, or on a Dask cluster."""

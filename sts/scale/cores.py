@@ -1,0 +1,144 @@
+"""Scoring on all of this machine's cores."""
+
+import signal
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from lkb.errors import ModelError
+from sts.checks import Pair
+from sts.loading import load
+from sts.progress import progress_bar
+from sts.results import Predictions
+from sts.scale.engine import Answer, in_order
+from sts.scorer import Scorer
+
+SECONDS_BEFORE_WORKERS = 1.0
+_BATCHES_PER_WORKER = 3
+# Workers whose parent was killed leave after this long.
+_IDLE_SECONDS = 30
+_ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1"
+) | {"TOKENIZERS_PARALLELISM": "false"}
+
+_worker_scorer = cache(load)
+
+
+def _predict_in_worker(folder: str, database: Path | None, pairs: list[Pair]) -> Predictions:
+    return _worker_scorer(folder, database).predict_checked(pairs)
+
+
+class _Ready(NamedTuple):
+    predictions: Predictions
+
+    def done(self) -> bool:
+        return True
+
+    def result(self) -> Predictions:
+        return self.predictions
+
+
+class _FromWorker(NamedTuple):
+    future: Any
+
+    def done(self) -> bool:
+        return bool(self.future.done())
+
+    def result(self) -> Predictions:
+        from concurrent.futures import BrokenExecutor
+
+        try:
+            predictions: Predictions = self.future.result()
+        except BrokenExecutor:
+            raise ModelError(
+                "a worker process died, perhaps for lack of memory; try --jobs 1"
+            ) from None
+        return predictions
+
+
+class Cores:
+    """Scores in this process, and starts workers only once a job proves long.
+
+    This process takes a batch itself whenever the workers are starting or busy, so a small file
+    never waits for them, and no core is left idle for reading and writing.
+    """
+
+    def __init__(self, scorer: Scorer, jobs: int | None, stack: ExitStack) -> None:
+        self._scorer, self._stack = scorer, stack
+        self._jobs = 1 if jobs is None and scorer.uses_all_cores else jobs
+        self._seconds = 0.0
+        self._pool: Any = None
+        self._starting: list[Any] = []
+        self._busy: list[Any] = []
+
+    def window(self) -> int:
+        return 2 * _BATCHES_PER_WORKER * len(self._starting)
+
+    def submit(self, pairs: list[Pair]) -> Answer:
+        if self._pool is None and self._jobs != 1 and self._seconds >= SECONDS_BEFORE_WORKERS:
+            self._start_workers()
+        self._busy = [future for future in self._busy if not future.done()]
+        started = sum(future.done() for future in self._starting)
+        if len(self._busy) < _BATCHES_PER_WORKER * started:
+            self._busy.append(self._send(pairs))
+            return _FromWorker(self._busy[-1])
+        began = time.perf_counter()
+        predictions = self._scorer.predict_checked(pairs)
+        self._seconds += time.perf_counter() - began
+        return _Ready(predictions)
+
+    def _send(self, pairs: list[Pair]) -> Any:
+        from concurrent.futures import BrokenExecutor, Future
+
+        database = self._scorer.kb.path_on_disk if self._scorer.kb else None
+        try:
+            return self._pool.submit(_predict_in_worker, self._folder, database, pairs)
+        except BrokenExecutor as error:
+            failed: Future[Predictions] = Future()
+            failed.set_exception(error)
+            return failed
+
+    def _start_workers(self) -> None:
+        # Unlike multiprocessing, loky neither forks threads nor runs the user's script again.
+        from joblib.externals import loky
+
+        self._jobs = self._jobs or loky.cpu_count()
+        if self._jobs == 1:
+            return
+        self._folder = self._stack.enter_context(tempfile.TemporaryDirectory(prefix="sts-"))
+        self._scorer.save_into(Path(self._folder))
+        self._pool = loky.ProcessPoolExecutor(
+            self._jobs - 1,
+            timeout=_IDLE_SECONDS,
+            initializer=signal.signal,
+            initargs=(signal.SIGINT, signal.SIG_IGN),
+            env=_ONE_THREAD,
+        )
+        self._stack.enter_context(self._pool)
+        self._stack.callback(lambda: [future.cancel() for future in self._busy])
+        self._starting = [self._send([]) for _ in range(self._jobs - 1)]
+
+
+@contextmanager
+def on_cores(scorer: Scorer, jobs: int | None = None) -> Iterator[Cores]:
+    with ExitStack() as stack:
+        yield Cores(scorer, jobs, stack)
+
+
+def predict_on_cores(
+    scorer: Scorer, pairs: list[Pair], jobs: int | None = None, show_progress: bool = False
+) -> Predictions:
+    """As `scorer.predict_checked`, on all cores."""
+    parts = []
+    with (
+        on_cores(scorer, jobs) as engine,
+        progress_bar("Scoring", len(pairs), show_progress) as advance,
+    ):
+        for _, found in in_order(enumerate(scorer.batches(pairs)), engine):
+            parts.append(found)
+            advance(len(found.scores))
+    return scorer.joined(parts)
