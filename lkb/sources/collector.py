@@ -22,6 +22,8 @@ OVERSIZED = "synset of more than 200 words"
 MAX_WORD_LENGTH = 120
 MAX_SYNSET_WORDS = 200
 """A synset's pairs grow with the square of its size. The largest real one has about 50 words."""
+MAX_PAIRS = 10_000_000
+"""For all the synsets and links of one source. TeP, the largest, has 266,000."""
 
 # Editors' notes, closed or cut short: "água (substância)", "desesperado(a)", "quitanda (".
 _NOTE = re.compile(r"\([^()]*(?:\)|$)|''+")
@@ -82,6 +84,8 @@ def word_pairs(synsets: Sequence[Synset], links: ArrayLike) -> np.ndarray:
     pos = np.array([synset.pos for synset in synsets], np.uint8)
     members = np.fromiter(chain.from_iterable(synset.members for synset in synsets), np.int32)
     starts, counts = np.cumsum(sizes) - sizes, sizes[first] * sizes[second]
+    if counts.sum() > MAX_PAIRS:
+        raise OverflowError(f"has synsets that imply more than {MAX_PAIRS:,} pairs of words")
     link = np.repeat(np.arange(len(counts)), counts)
     within = np.arange(len(link)) - (np.cumsum(counts) - counts)[link]
     first, second = first[link], second[link]
@@ -98,6 +102,7 @@ class Collector:
         self.number = _Numbers(self.harvest.words).__getitem__
         """Returns a raw word's index in the harvest, or NO_WORD."""
         self._batches: list[np.ndarray] = []
+        self._keys: set[str] = set()
         self._singles: list[tuple[int, int, int, int, int, int]] = []
 
     def numbers(self, words: Iterable[str]) -> np.ndarray:
@@ -131,7 +136,10 @@ class Collector:
             self.skip(NOT_A_WORD, members.count(NO_WORD))
         if len(synset.members) > MAX_SYNSET_WORDS:
             self.skip(OVERSIZED)
+        elif synset.key in self._keys:
+            self.skip("synset whose key was used before")
         elif synset.members:
+            self._keys.add(synset.key)
             self.harvest.synsets.append(synset)
 
     def link(self, first: str, relation: int, second: str) -> None:

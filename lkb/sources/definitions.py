@@ -73,11 +73,18 @@ _LIST_SEPARATOR = re.compile(", | ou ")
 _GENUS = re.compile(
     rf"(?:(?:pequen|antig|gross|long|lind|formos)[oa] |grande )?({_WORD}),?(?: ({_WORD})|$)"
 )
-_NOT_A_GENUS = frozenset(
-    # Heads that say nothing of what a thing is, and grammar words that are also nouns.
-    ["acto", "acção", "effeito", "efeito", "qualidade", "estado", "carácter", "condição", "nome", "designação", "denominação", "expressão", "fórma", "forma", "flexão", "abreviatura", "espécie", "variedade", "casta", "gênero", "família", "tríbo", "ordem", "classe", "parte", "porção", "pedaço", "quantidade", "conjunto", "grupo", "reunião", "série", "collecção", "multidão", "falta", "ausência", "excesso", "abundância", "modo", "maneira", "coisa", "objecto", "tudo", "cada", "um", "uma", "o", "a", "os", "as", "aquelle", "aquele", "aquella", "aquillo", "quem", "que", "qualquer", "certo", "certa", "diz", "diz-se", "dizia-se", "mesmo", "muito", "muita", "pouco", "meio", "meia", "o-que", "em", "com", "de", "por", "para", "sem", "sôbre", "como", "não", "mau", "má", "bom", "bôa", "grande", "pequeno", "primeiro", "último", "segundo", "termo", "us", "cf"]
-)
-_LIGHT_VERBS = frozenset(["dar", "fazer", "pôr", "têr", "ter", "estar", "sêr", "ser", "ficar", "tornar", "ir"])
+# Heads that say nothing of what a thing is, and grammar words that the dictionary has as nouns.
+_EMPTY_WORDS = """
+    acto acção effeito efeito qualidade estado carácter condição nome designação denominação
+    expressão fórma forma flexão abreviatura espécie variedade casta gênero família tríbo tribo
+    ordem classe parte porção pedaço quantidade conjunto grupo reunião série collecção multidão
+    falta ausência excesso abundância modo maneira coisa objecto termo todo tudo cada um uma dois
+    três quatro o a os as e ou aquelle aquele aquella aquillo quem que qualquer certo certa mesmo
+    muito muita pouco meio meia em com de por para sem sôbre como não mau má bom bôa grande pequeno
+    primeiro último segundo
+"""
+_LIGHT_VERBS = "dar fazer pôr têr ter estar sêr ser ficar tornar ir"
+_TOO_VAGUE = frozenset(f"{_EMPTY_WORDS} {_LIGHT_VERBS}".split())
 _PLURAL_ENDINGS = (
     ("ões", "ão"),
     ("ães", "ão"),
@@ -99,13 +106,15 @@ class Extractor:
         return bool(self._headwords.get(word, 0) & pos)
 
     def _lemma(self, word: str, pos: int) -> str | None:
+        if word in _TOO_VAGUE:
+            return None
         if pos == NOUN and word.endswith("s"):
             for plural, singular in _PLURAL_ENDINGS:
                 if word.endswith(plural) and self._is(
                     lemma := word[: -len(plural)] + singular, pos
                 ):
                     return lemma
-        return word if self._is(word, pos) and word not in _LIGHT_VERBS else None
+        return word if self._is(word, pos) else None
 
     def _genus(self, clause: str) -> Iterator[Found]:
         """Yield the noun that heads a noun's definition: "vehículo de rodas" gives vehículo."""
@@ -114,12 +123,12 @@ class Extractor:
         first, second = match.groups()
         # In "alto muro" the head may be the second word.
         unclear = second and self._is(first, ADJECTIVE) and self._is(second, NOUN)
-        if unclear and second not in _NOT_A_GENUS:
+        if unclear and second not in _TOO_VAGUE:
             return
-        if (genus := self._lemma(first, NOUN)) and _NOT_A_GENUS.isdisjoint((first, genus)):
+        if (genus := self._lemma(first, NOUN)) and genus not in _TOO_VAGUE:
             yield HYPERNYM, genus, NOUN
 
-    def _in_clause(self, clause: str, pos: int, is_first: bool) -> Iterator[Found]:
+    def _in_clause(self, clause: str, pos: int, with_genus: bool) -> Iterator[Found]:
         if _LIST.fullmatch(clause):
             words = _LIST_SEPARATOR.split(clause)
             yield from ((SYNONYM, word, pos) for word in words if self._is(word, pos))
@@ -129,15 +138,18 @@ class Extractor:
             rule = _RULES[pos][position - 1]
             if word := self._lemma(match[position], rule.pos):
                 yield BY_NAME[rule.relation].code, word, rule.pos
-        if pos == NOUN and is_first:
+        if pos == NOUN and with_genus:
             yield from self._genus(clause)
 
-    def relations(self, definition: str, pos: int) -> Iterator[Found]:
-        """Yield the relations in one definition, in which _underscores_ mark italics."""
+    def relations(self, definition: str, pos: int, is_main: bool = True) -> Iterator[Found]:
+        """Yield the relations in one definition, in which _underscores_ mark italics.
+
+        Only a main sense gives its genus as a hypernym: few would say that a curva is a tumor.
+        """
         text = definition.lower().rstrip(".")
         if "o mesmo " in text:
             yield from ((SYNONYM, word, pos) for word in _SAME_AS.findall(text))
         if pos in _RULES:
             plain = (_ASIDE.sub("", text) if "(" in text else text).replace("_", "")
             for position, clause in enumerate(plain.split("; ")):
-                yield from self._in_clause(clause, pos, is_first=position == 0)
+                yield from self._in_clause(clause, pos, is_main and position == 0)

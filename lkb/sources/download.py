@@ -43,7 +43,7 @@ class _Fetch:
 
     @contextmanager
     def _alone(self) -> Iterator[None]:
-        """Wait for any other build that is fetching this source, and clear what a killed one left."""
+        """Wait for any other build fetching this source, and clear what a killed one left."""
         self._folder.mkdir(parents=True, exist_ok=True)
         lock = FileLock(self._folder / ".lock")
         while not lock.is_locked:
@@ -115,7 +115,8 @@ def fetch(sources: Sequence[Source], show_progress: bool) -> dict[str, str | Non
     columns = ("{task.description}", BarColumn(), DownloadColumn(), TransferSpeedColumn())
     console = Console(stderr=True, quiet=not show_progress)
     console.print(f"Downloading {', '.join(source.name for source in sources)}", highlight=False)
-    progress = Progress(*columns, console=console, transient=True, disable=not show_progress)
+    with_bars = show_progress and console.is_terminal
+    progress = Progress(*columns, console=console, transient=True, disable=not with_bars)
 
     def fetch_one(source: Source) -> str | None:
         total = sum(file.size for file in source.downloads if file.sha256) or None

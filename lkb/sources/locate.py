@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from lkb.errors import InputError
+from lkb.errors import InputError, SourceError
 from lkb.paths import StrPath, cache_path
 from lkb.sources.cache import download_folder, still_to_fetch
 from lkb.sources.catalogue import Source
@@ -25,6 +25,11 @@ def _cached(source: Source) -> list[SourceFile]:
 def _on_this_machine(source: Source, folder: Path, use_installed: bool) -> list[SourceFile]:
     if own := find_files(folder, source.patterns):
         return own
+    if source.optional and any(folder.glob("[!.]*")):
+        raise SourceError(
+            f"{folder} holds no file named {source.patterns[0]}, plain or in .zip, .gz, .bz2 or "
+            ".xz form; unpack or rename what is there"
+        )
     if source.downloads and not still_to_fetch(source):
         return _cached(source)
     installed = filter(Path.is_file, map(Path, source.installed if use_installed else ()))
@@ -43,7 +48,9 @@ def locate(
         for source in sources
     }
     to_fetch = [source for source in sources if source.downloads and not found[source.name]]
-    failures: dict[str, str | None] = {s.name: "not found, and offline" for s in to_fetch}
+    failures: dict[str, str | None] = {
+        source.name: f"offline, and no {source.patterns[0]} was found" for source in to_fetch
+    }
     if to_fetch and not offline:
         from lkb.sources.download import fetch
 

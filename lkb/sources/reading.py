@@ -30,11 +30,20 @@ def without_garbage_collection() -> Iterator[None]:
             gc.enable()
 
 
+@contextmanager
+def _within_limits(files: Sequence[SourceFile]) -> Iterator[None]:
+    try:
+        yield
+    except OverflowError as error:
+        raise files[0].error(str(error)) from None
+
+
 def read_source(name: str, files: Sequence[SourceFile]) -> Harvest:
     """Read one source on its own, so with no relations from WordNet."""
     collector = Collector()
     import_module(f"lkb.sources.readers.{catalogue()[name].reader}").read(files, collector)
-    harvest = collector.finish()
+    with _within_limits(files):
+        harvest = collector.finish()
     malformed = harvest.skipped[MALFORMED]
     usable = len(harvest.attestations) or harvest.synsets or harvest.definitions
     if not usable or malformed > max(_TOLERATED_BAD_ROWS, harvest.rows_read / 2):
@@ -48,9 +57,10 @@ def read_sources(located: Located) -> dict[str, Harvest]:
         name: read_source(name, files) for name, files in located.items() if name != WORDNET
     }
     if WORDNET in located:
-        aligned = [harvests[name] for name in harvests if WORDNET in catalogue()[name].needs]
-        keys = {synset.key for harvest in aligned for synset in harvest.synsets}
+        aligned = [name for name in harvests if WORDNET in catalogue()[name].needs]
+        keys = {synset.key for name in aligned for synset in harvests[name].synsets}
         harvests[WORDNET] = read_wordnet(located[WORDNET], keys)
-        for harvest in aligned:
-            project(harvests[WORDNET], harvest)
+        for name in aligned:
+            with _within_limits(located[name]):
+                project(harvests[WORDNET], harvests[name])
     return harvests

@@ -124,7 +124,7 @@ class Client:
 
 
 def pip_command() -> list[str]:
-    """Return a way to run pip, also where it is not installed, as in uv's or pipx's environments."""
+    """Return a way to run pip, also in an environment without it, such as uv's or pipx's."""
     if sys.executable and find_spec("pip"):
         return [sys.executable, "-P", "-m", "pip"]
     if sys.executable and (ensurepip := find_spec("ensurepip")) and ensurepip.origin:

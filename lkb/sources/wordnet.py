@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
+from lkb.errors import SourceError
 from lkb.pos import parse_pos
 from lkb.relations import BY_NAME, HYPERNYM
 from lkb.sources.collector import MALFORMED
@@ -44,6 +45,7 @@ _RELATIONS = {
 _POINTER = re.compile(r" ([@#>*!&$^<;=\\+][a-z]?) ([0-9]{8}) ([nvasr]) ")
 _POS = {letter: parse_pos(letter) for letter in "nvar"}
 _POSITION_MARK = re.compile(r"\((?:a|p|ip)\)")
+_TOLERATED_ABSENCES = 500
 
 Link = tuple[str, int, str]
 
@@ -79,6 +81,11 @@ def _parse(key: str, line: str) -> tuple[Synset, list[Link]]:
 def read_wordnet(files: Sequence[SourceFile], keys: Collection[str]) -> Harvest:
     """Return the synsets with these keys, all their ancestors, and the links among them."""
     lines = _lines_by_key(files)
+    if (absent := sum(key not in lines for key in keys)) > _TOLERATED_ABSENCES:
+        raise SourceError(
+            f"{files[0].path.parent} lacks {absent:,} synsets that the Portuguese wordnets use, so "
+            "it is not all of Princeton's WordNet 3.0 (Debian's copy has other offsets); replace it"
+        )
     harvest = Harvest(rows_read=len(lines))
     synsets: dict[str, Synset] = {}
     links: list[Link] = []

@@ -1,4 +1,4 @@
-"""ConceptNet's assertions, streamed: `uri<TAB>/r/Relation<TAB>/c/pt/word/n<TAB>/c/pt/word<TAB>…`."""
+"""ConceptNet's assertions, streamed. The columns are: URI, relation, start, end and JSON."""
 
 from collections.abc import Sequence
 

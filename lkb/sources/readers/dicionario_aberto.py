@@ -4,7 +4,7 @@ Words are handed over as written, since the build unifies the spelling of every 
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -25,11 +25,12 @@ _CATEGORIES = {"m": NOUN, "f": NOUN, "pl": NOUN, "v": VERB, "adj": ADJECTIVE, "a
 _LETTERS = re.compile(r"[^\W\d_]+")
 _CATEGORY_LINE = re.compile(r"_((?:[a-z]{1,3}\.? ?){1,4})_(?: \(e der\.?\))?\.?$")
 # Examples, citations, the editor's remarks, and the numbers that tell homographs apart.
-_NOT_DEFINING = re.compile(r"(?:: [«_]| C[fp]\. |--).*|\^\d")
+_NOT_DEFINING = re.compile(r"(?:: [«_]| (?:Cf|Cp|Pl)\. |--).*|\^\d")
 _SIDE_SENSE = re.compile(r"\b(?:ant|des|prov|obsol|gír|chul|pleb|burl|bras\. d[aeo]|t\. d[aeo])\b")
 _MAX_DEFINITION_LENGTH = 2000
-# A word this common today has outgrown the mark that it had in 1913, as bagunça and avião have.
-_IN_COMMON_USE = 2.5
+# A word this common today has outgrown the mark that it had in 1913, as letramento has.
+_IN_COMMON_USE = 2.0
+_MAIN_SENSES = 3
 
 
 class _Sense(NamedTuple):
@@ -58,10 +59,9 @@ def _senses(entry: Element, word: str) -> Iterator[_Sense]:
         if (definition := sense.find("def")) is None:
             continue
         lines = (definition.text or "").split("\n")
-        if len(definition):
-            lines += [
-                f"O mesmo que _{term.text}_." for term in definition.iter("term") if term.text
-            ]
+        for child in definition:
+            lines += [f"O mesmo que _{term.text}_." for term in child.iter("term") if term.text]
+            lines += (child.tail or "").split("\n")[1:]
         for line in map(str.strip, lines):
             # Brackets hold an etymology, and italics open a set phrase.
             if line and line[0] not in "(_" and len(line) <= _MAX_DEFINITION_LENGTH:
@@ -97,10 +97,13 @@ def _add_relations(senses: Sequence[_Sense], collector: Collector) -> None:
     extractor = Extractor(headwords)
     is_side_sense = cache(lambda marks: bool(_SIDE_SENSE.search(marks.lower())))
     in_general_use = {sense.word for sense in senses if not is_side_sense(sense.marks)}
+    earlier_senses: Counter[tuple[str, int]] = Counter()
     for word, pos, marks, text in senses:
+        is_main = earlier_senses[word, pos] < _MAIN_SENSES
+        earlier_senses[word, pos] += 1
         # An old, slang or local sense of an everyday word would only mislead: cão as diabo.
         if not (is_side_sense(marks) and word in in_general_use):
-            for relation, other, other_pos in extractor.relations(text, pos):
+            for relation, other, other_pos in extractor.relations(text, pos, is_main):
                 if other != word:
                     collector.relate(word, relation, other, pos, other_pos)
 

@@ -35,9 +35,11 @@ def _lists(file: SourceFile, collector: Collector) -> dict[tuple[str, str, int],
     collector.count(len(rows))
     for row in rows:
         note, _, words = row.partition("|")
-        if words.isdigit() and note[:1] not in "(-":
-            headword = note
-        elif headword is None or not words or (note[:1] not in "(-" and note.islower()):
+        if note[:1] != "(" and note.strip() not in ("", "-"):
+            # The lines after a broken headword must not be given to the headword before it.
+            headword = note if words.isdigit() else None
+            collector.skip(MALFORMED, headword is None)
+        elif headword is None or not words:
             collector.skip(MALFORMED)
         elif note.startswith(("(Ant", "(ant")):
             collector.skip(OTHER_RELATION)

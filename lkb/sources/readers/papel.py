@@ -8,7 +8,7 @@ from lkb.sources.files import SourceFile, rows_of
 from lkb.sources.labels import labels_in, whole_word_labels
 from lkb.sources.readers.triples import add_triples
 
-_MARKS = re.compile(r"::.*")
+_MARKS = re.compile(r" ?::.*")
 
 
 def _uses(text: str, collector: Collector) -> Iterator[tuple[int, frozenset[str]]]:

@@ -22,15 +22,14 @@ _CATEGORIES = {
 def _text(file: SourceFile) -> str:
     """The makers' file is Latin-1, and the copies in circulation are UTF-8."""
     content = file.content()
-    is_utf8 = "ç".encode() in content or "ã".encode() in content
     try:
         return content.decode()
     except UnicodeDecodeError:
-        return file.decoded(content, "utf-8" if is_utf8 else "latin-1")
+        # One bad byte in a UTF-8 copy must be an error, not garble every accent in the file.
+        return file.decoded(content, "utf-8" if "ã".encode() in content else "latin-1")
 
 
 def read(files: Sequence[SourceFile], collector: Collector) -> None:
-    keys: set[str] = set()
     opposites: dict[tuple[str, str], None] = {}
     for row in (row for file in files for row in rows_of(_text(file))):
         collector.count()
@@ -38,10 +37,6 @@ def read(files: Sequence[SourceFile], collector: Collector) -> None:
             collector.skip(MALFORMED)
             continue
         key, category, words, antonyms = match.groups()
-        if key in keys:
-            collector.skip("synset number used before")
-            continue
-        keys.add(key)
         members = tuple(map(collector.number, map(str.strip, words.split(","))))
         collector.add_synset(Synset(key, _CATEGORIES.get(category.lower(), pos.UNKNOWN), members))
         for other in _NUMBER.findall(antonyms):
