@@ -48,7 +48,7 @@ KINDS = (*WEIGHTED_APART, "other")
 
 def rows_of(path):
     lines = path.read_text(encoding="utf-8").splitlines()
-    return [line.split("\t") for line in lines if line.strip() and not line.startswith("#")]
+    return [line.split("\t") for line in lines if "\t" in line.strip() and line[0] != "#"]
 
 
 def reciprocal_rank(hits):
