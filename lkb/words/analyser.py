@@ -13,6 +13,7 @@ from lkb.words.text import SEPARATOR, lacks_only_accents, unaccented
 
 # Scores, as in lkb.words.readings.
 _ACCENT_LEFT_OUT = -1.5
+_LISTED_PLURAL = -0.8
 _PRONOMINAL = -0.1
 _PART_CHANGED = -0.1
 _SAFE_FROM_ACCENTS = 5.0
@@ -35,9 +36,12 @@ class Analyser:
             return self._with_accented_twin(text, pos, exact, found)
         if exact is None:
             attempts = self._cut_short, self._respelled, self._pronominal, self._unaccented
-            for attempt in (*attempts, self.degrees):
+            for attempt in attempts:
                 if found := attempt(text, pos):
                     return best_first(found)
+            # Bonitas is no diminutive, even to someone who asks for a noun.
+            if not pos or not self._as_spelled(text, 0, None):
+                return best_first(self.degrees(text, pos))
         return []
 
     def degrees(self, text: str, pos: int) -> list[Reading]:
@@ -51,8 +55,13 @@ class Analyser:
         if " " in text or "-" in text:
             found = self._with_pronouns(text, pos) or self._compound(text, pos)
         else:
-            found = self._by_rules(inflections().candidates(text), pos)
+            candidates = inflections().candidates(text)
+            if exact and exact.word != text:
+                candidates += inflections().candidates(exact.word)
+            found = self._by_rules(candidates, pos)
         if exact and (reading := as_written(exact, pos)):
+            if text[-1] == "s" and any(rule and rule.pos & NOMINAL for *_, rule in found):
+                reading = reading._replace(score=reading.score + _LISTED_PLURAL)
             found.append(reading)
         return best_first(found)
 

@@ -18,13 +18,13 @@ _NOMINAL_ENDINGS = ("", "o", "a", "e")
 # A suffix, the part of speech that it makes, and the base's endings and part of speech.
 _SUFFIXES = [
     *((suffix, NOUN, ("r",), VERB) for suffix in ("ção", "mento")),
-    *((suffix, NOUN | ADJECTIVE, ("r",), VERB) for suffix in ("dor", "nte")),
+    *((suffix, NOUN | ADJECTIVE, ("r",), VERB) for suffix in ("dor", "nte", "tivo", "tório")),
     ("ável", ADJECTIVE, ("ar",), VERB),
     ("ível", ADJECTIVE, ("er", "ir"), VERB),
     *((suffix, NOUN, _NOMINAL_ENDINGS, 0) for suffix in ("ismo", "idade", "ização", "agem")),
     *(
         (suffix, NOUN | ADJECTIVE, _NOMINAL_ENDINGS, 0)
-        for suffix in ("ista", "iano", "ense", "eiro", "ário", "ístico")
+        for suffix in ("ista", "iano", "ense", "eiro", "ário", "ístico", "al", "ico")
     ),
     ("cionista", NOUN | ADJECTIVE, ("ção",), NOUN),
     ("cional", ADJECTIVE, ("ção",), NOUN),
@@ -39,6 +39,7 @@ _BOUND = frozenset(
 )
 # Scores, as in lkb.words.readings.
 _IN_USE = 2.0
+_JUST_AHEAD = 0.1
 _INFLECTED = 1.0
 _AS_AN_ADJECTIVE = 1.0
 
@@ -108,7 +109,10 @@ class Derivations:
         if "-" in text:
             return self._compound(text)
         if masculine := self.masculine_nouns(text, pos):
-            return [Reading(masculine[0].score + 0.1, text.removesuffix("s"), None), *masculine]
+            return [
+                Reading(masculine[0].score + _JUST_AHEAD, text.removesuffix("s"), None),
+                *masculine,
+            ]
         return self._derived(text, pos) or _in_common_use(text, pos)
 
     def masculine_nouns(self, text: str, pos: int) -> list[Reading]:
@@ -125,19 +129,21 @@ class Derivations:
     def unlisted(self, text: str, pos: int, readings: list[Reading]) -> list[Reading]:
         """Return the lemmas that `readings` imply: privatizado, an adjective, from privatizar."""
         found = []
-        for score, lemma, _, rule in readings:
-            if rule and rule.slot == PARTICIPLE and (pos & NOMINAL or not pos):
-                stem = text.removesuffix("s")
-                if text.endswith(rule.ending) and stem[-1] in "ao":
-                    found.append(Reading(score - _AS_AN_ADJECTIVE, stem[:-1] + "o", None))
-            elif rule and rule.pos == NOUN and len(readings) == 1:
-                # A feminine noun is its own lemma.
-                singular = text[:-2] if text.endswith("zes") else text.removesuffix("s")
-                found.append(Reading(score + 0.01, singular, None))
-            elif lemma.endswith("r-se") and not text.endswith("r-se"):
-                found.append(Reading(score + 0.01, lemma.removesuffix("-se"), None))
-        known = {reading.lemma for reading in readings}
-        return [reading for reading in found if reading.lemma not in known]
+        singular = text[:-2] if text.endswith("zes") else text.removesuffix("s")
+        nominal = any(not rule or rule.pos != VERB for *_, rule in readings)
+        for score, lemma, entry, rule in readings:
+            if rule is None or entry is None:
+                continue
+            if lemma.endswith("r-se") and "-" not in text:
+                found.append(Reading(score + _JUST_AHEAD, lemma.removesuffix("-se"), None))
+            elif not text.endswith(rule.ending):
+                continue
+            elif rule.slot == PARTICIPLE and singular[-1] in "ao" and pos != VERB and not nominal:
+                found.append(Reading(score - _AS_AN_ADJECTIVE, singular[:-1] + "o", None))
+            elif rule.pos == NOUN:
+                # A feminine noun is its own lemma, though the network may have only the masculine.
+                found.append(Reading(score + _JUST_AHEAD, singular, None))
+        return found
 
     def _derived(self, text: str, pos: int) -> list[Reading]:
         candidates = [(text, pos, 0.0)] + [
@@ -163,7 +169,7 @@ class Derivations:
     def _compound(self, text: str) -> list[Reading]:
         """Read a new compound of known words: ex-ministros, luso-francesas, países-membros."""
         *heads, last = text.split("-")
-        if len(heads) > 2 or not all(heads) or not (tails := self._analyser.look_up(last, 0)):
+        if len(heads) > 2 or not all(heads) or not (tails := self._word(last)):
             return []
         parts = [head if head in _BOUND else self._head(head) for head in heads]
         if not all(parts):
@@ -177,9 +183,12 @@ class Derivations:
             for place, lemma in enumerate(lemmas or [last])
         ]
 
+    def _word(self, text: str) -> list[Reading]:
+        return self._analyser.look_up(text, 0) or self.readings(text, 0, None) if text else []
+
     def _head(self, word: str) -> str:
         """Return the singular of a compound's first word, or nothing if the word is unknown."""
-        readings = self._analyser.look_up(word, 0)
+        readings = self._word(word)
         if word.endswith("s") and readings and readings[0].rule and readings[0].rule.pos != VERB:
             return word[:-1] if word.endswith("as") else readings[0].lemma
         return word if readings else ""

@@ -6,15 +6,17 @@ from lkb.pos import ADJECTIVE, NOUN, VERB
 from lkb.records import Entry
 from lkb.words.analyser import Analyser
 from lkb.words.derivation import Derivations
-from lkb.words.lists import rows
+from lkb.words.lists import listed
 from lkb.words.readings import Lexicon, Reading, best_first, has_its_votes, support
+from lkb.words.verbs import PARTICIPLE
 
 __all__ = ["Lemmatiser", "Lexicon"]
 
 # Scores, as in lkb.words.readings: how far behind the best a reading may be.
 _WORTH_ANSWERING = 1.0
-_PLAUSIBLE = 5.5
-_USUAL = 20.0
+_PLAUSIBLE = 4.5
+_USUAL = 1.0
+_PARTICIPLE = 0.5
 # A diminutive with more votes than this is a word of its own: caminho, galinha, carinho.
 _OWN_WORD = 60
 
@@ -48,7 +50,8 @@ class Lemmatiser:
         if not readings:
             return []
         least = readings[0].score - _PLAUSIBLE
-        readings = _usual_first(text, readings + self._derivations.unlisted(text, pos, readings))
+        readings = _participles_first(readings) + self._derivations.unlisted(text, pos, readings)
+        readings = _usual_first(text, readings)
         lemmas = [
             reading.lemma
             for reading in readings
@@ -66,7 +69,7 @@ class Lemmatiser:
         word = best.entry
         if word is None or word.votes > _OWN_WORD or best.rule and best.rule.pos == VERB:
             return []
-        if not word.word.endswith(("inho", "inha", "íssimo", "íssima")):
+        if not word.word.endswith(("inho", "inha", "íssimo", "íssima", "ílimo", "érrimo", "zão")):
             return []
         return [
             reading.lemma
@@ -88,7 +91,9 @@ def _stands_alone(text: str, entry: Entry, pos: int) -> bool:
 
 def _is_a_lemma(text: str, entry: Entry) -> bool:
     """Return whether a listed word is more than a noisy source's slip, such as carros or foi."""
-    return entry.headword or (text[-1] != "s" and has_its_votes(entry))
+    if text[-1] == "s":
+        return entry.headword and has_its_votes(entry)
+    return entry.headword or entry.word in _usual_lemmas().get(text, [entry.word])
 
 
 def _for_a_query(readings: list[Reading], exact: Entry | None) -> list[Reading]:
@@ -100,10 +105,21 @@ def _for_a_query(readings: list[Reading], exact: Entry | None) -> list[Reading]:
     return kept
 
 
+def _participles_first(readings: list[Reading]) -> list[Reading]:
+    """In running text, realizada is more often of the verb than of the listed adjective."""
+    return [
+        reading._replace(score=reading.score + _PARTICIPLE)
+        if reading.rule and reading.rule.slot == PARTICIPLE and reading.rule.stems is None
+        else reading
+        for reading in readings
+    ]
+
+
 def _usual_first(text: str, readings: list[Reading]) -> list[Reading]:
     if usual := _usual_lemmas().get(text):
+        top = max(reading.score for reading in readings) + _USUAL
         readings = [
-            reading._replace(score=_USUAL - usual.index(reading.lemma) / 10)
+            reading._replace(score=top - usual.index(reading.lemma) / 10)
             if reading.lemma in usual
             else reading
             for reading in readings
@@ -113,5 +129,5 @@ def _usual_first(text: str, readings: list[Reading]) -> list[Reading]:
 
 @cache
 def _usual_lemmas() -> dict[str, list[str]]:
-    pairs = (item.split(":") for [line] in rows("usual-lemmas.txt") for item in line.split())
-    return {form: lemmas.split(",") for form, lemmas in pairs}
+    items = (item.partition(":") for item in listed("usual-lemmas.txt"))
+    return {form: (lemmas or form).split(",") for form, _, lemmas in items}

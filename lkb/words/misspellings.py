@@ -82,5 +82,12 @@ def stray_hyphens(
             else:
                 words.append(joined)
         if len(words) > 1:
-            best = max(words, key=lambda word: (attested[word], word.count("-"), word))
+            best = max(words, key=lambda word: (attested[word] * _trust(word), word))
             yield from ((word, best) for word in words if word != best)
+
+
+def _trust(spelling: str) -> float:
+    """Sources lose the hyphen of a two-word compound far more often than they add one."""
+    if " " in spelling or "-" not in spelling:
+        return 1.0
+    return 4.5 if spelling.count("-") == 1 else 1.1

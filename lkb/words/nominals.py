@@ -23,15 +23,17 @@ _IRREGULAR_PLURALS = (
     "caracteres:caráter carateres:caráter juniores:júnior seniores:sênior hifens:hífen "
     "germens:gérmen polens:pólen liquens:líquen abdomens:abdômen quaisquer:qualquer"
 )
-_FEMININES = (
-    "a:o ora:or esa:ês ã:ão ona:ão oa:ão ana:ão eia:eu dia:deu ola:ol ua:u triz:tor triz:dor uza:uz"
-)
+_FEMININES = "a:o ora:or esa:ês ã:ão ona:ão ola:ol triz:tor triz:dor uza:uz"
 # Most nouns in -a are no feminine of the one in -o (casa, caso), so those that are are listed.
 _FEMININE_NOUNS = (
     "a:o dora:dor tora:tor sora:sor nhora:nhor guesa:guês nesa:nês cesa:cês lesa:lês triz:tor "
     "óloga:ólogo ógrafa:ógrafo dadã:dadão peã:peão rmã:rmão juíza:juiz deusa:deus leoa:leão troa:trão"
 )
-_IRREGULAR_FEMININES = "boa:bom má:mau ré:réu ilhoa:ilhéu"
+_IRREGULAR_FEMININES = (
+    "boa:bom má:mau ré:réu ilhoa:ilhéu europeia:europeu ateia:ateu hebreia:hebreu plebeia:plebeu "
+    "pigmeia:pigmeu judia:judeu crua:cru nua:nu beiroa:beirão "
+    "segunda:segundo quarta:quarto quinta:quinto sexta:sexto oitava:oitavo nona:nono"
+)
 _COMPARATIVES = "maior:grande menor:pequeno melhor:bom pior:mau superior:alto inferior:baixo"
 _IRREGULAR_SUPERLATIVES = (
     "ótimo:bom máximo:grande mínimo:pequeno péssimo:mau boníssimo:bom paupérrimo:pobre macérrimo:magro magérrimo:magro "
@@ -45,7 +47,9 @@ _DIMINUTIVES = (
     "guinha:go cinho:ço cinha:ça zinho: zinha: nzinho:m nzinha:m azinha:o "
     "ito:o ita:a quito:co quita:ca zito: zita:"
 )
-_DIMINUTIVE_PLURALS = "ezinhos:o oezinhos:ao oezinhas:ao izinhos:l ezinhas: ezinhos:"
+_DIMINUTIVE_PLURALS = (
+    "aezinhos:ao oezinhos:ao oezinhas:ao izinhos:l rezinhas:r rezinhos:r zezinhas:z"
+)
 _AUGMENTATIVES = "ão:o ões:o ona:a onas:a zão: zona: aço:o aços:o"
 _SUPERLATIVES = (
     "íssim:o íssim:e íssim: quíssim:co guíssim:go císsim:z bilíssim:vel ílim:il níssim:m érrim:o"

@@ -11,7 +11,9 @@ from lkb.words.verbs import conjugates_by
 
 # Scores are powers of ten, on the scale of Entry.zipf.
 _PER_TENFOLD_VOTES = 0.7
-_AS_WRITTEN = -0.3
+_AS_WRITTEN = -0.45
+# A listed adjective is often a mere participle or feminine; a listed noun is a word of its own.
+_A_NOUN = 0.4
 _NOT_A_HEADWORD = -1.0
 _UNLABELLED_VOTE = 0.2
 # Noisy sources give most common words a stray vote for each part of speech.
@@ -51,11 +53,17 @@ def support(entry: Entry, pos: int) -> float:
     return _UNLABELLED_VOTE * (entry.votes or 1)
 
 
+def is_a_noun(entry: Entry) -> bool:
+    return entry.pos_votes[0] * 2 > entry.votes
+
+
 def as_written(entry: Entry, pos: int) -> Reading | None:
     """Return the reading of a form as the lexicon's own word, if it can be that part of speech."""
     if not (votes := support(entry, pos)):
         return None
     score = entry.zipf + _AS_WRITTEN + _PER_TENFOLD_VOTES * log10(votes)
+    if is_a_noun(entry) and entry.word[-1] != "s":
+        score += _A_NOUN
     return Reading(score + (0 if entry.headword else _NOT_A_HEADWORD), entry.word, entry)
 
 
@@ -63,7 +71,15 @@ def inflected(lemma: str, entry: Entry, rule: Rule, pos: int) -> Reading | None:
     """Return the reading of a form as `lemma` inflected by `rule`, if `lemma` inflects so."""
     votes = support(entry, rule.pos & pos or rule.pos)
     share = votes / (sum(entry.pos_votes) or votes)
-    if share < _LEAST_SHARE or (rule.pos == VERB and not conjugates_by(lemma, rule)):
+    if share < _LEAST_SHARE:
+        # A rule that names its words knows better than the votes.
+        if rule.stems is None:
+            return None
+        votes, share = 1, _LEAST_SHARE
+    # Without a vote as a verb, a short word in -r is an abbreviation or a scrap: dir, er, quer.
+    if rule.pos == VERB and not (
+        (entry.pos_votes[1] > 1 or len(lemma) > 4 or rule.stems) and conjugates_by(lemma, rule)
+    ):
         return None
     score = entry.zipf + rule.weight + log10(share) + _PER_TENFOLD_VOTES * log10(votes)
     return Reading(score + (0 if entry.headword else _NOT_A_HEADWORD), entry.word, entry, rule)
