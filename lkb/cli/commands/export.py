@@ -1,0 +1,56 @@
+import io
+import sys
+from typing import Any
+
+import click
+
+from lkb.cli.options import (
+    database_option,
+    graph_option,
+    open_database,
+    pos_option,
+    relations_option,
+    variety_option,
+)
+from lkb.cli.output import note
+from lkb.cli.table_options import table_options
+from lkb.exports import export
+
+
+@click.command("export")
+@click.argument("format")
+@click.argument("out")
+@graph_option
+@relations_option
+@pos_option
+@variety_option
+@click.option(
+    "--min-confidence",
+    type=click.FloatRange(0, 1),
+    help="Leave out relations that are less sure. Default: 0, but a safe level for solr.",
+)
+@click.option("--limit", type=click.IntRange(0), help="solr: synonyms in a rule. Default: 4.")
+@click.option(
+    "--vocabulary",
+    metavar="FILE",
+    help="solr: expand only to words in this word list or table of texts.",
+)
+@click.option(
+    "--keep-stop-words",
+    is_flag=True,
+    help="solr: keep terms such as 'casa de banho'. The stop filter must follow the synonyms.",
+)
+@table_options("TEXT")
+@database_option
+def command(format: str, out: str, **options: Any) -> None:
+    """Write a graph to the file OUT, or to standard output for -.
+
+    FORMAT is turtle, ntriples, wn-lmf, graphml, csv, tsv, parquet, pt-lkb or solr (synonyms for
+    Solr, Elasticsearch and OpenSearch). Text is compressed if OUT ends in .gz.
+    """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="")
+    done = export(open_database(), format, out, **options)
+    for message in done.notes:
+        note(message)
+    note(f"Wrote {done.written:,} {done.unit}" + ("." if out == "-" else f" to {out}."))
