@@ -46,9 +46,8 @@ class Analyser:
 
     def degrees(self, text: str, pos: int) -> list[Reading]:
         """Return the readings as a diminutive, an augmentative or a superlative."""
-        plain = unaccented(text)
-        rules = degrees() if plain != text else without_accents(degrees())
-        found = self._by_folded_rules([(unaccented(w), r) for w, r in rules.candidates(text)], pos)
+        candidates = without_accents(degrees()).candidates(unaccented(text))
+        found = self._by_folded_rules(candidates, pos)
         return [reading for reading in found if reading.entry and reading.entry.headword]
 
     def _as_spelled(self, text: str, pos: int, exact: Entry | None) -> list[Reading]:
@@ -135,9 +134,9 @@ class Analyser:
         from lkb.words.archaic import looks_portuguese, simplified
         from lkb.words.orthography import respell
 
-        for spelling in dict.fromkeys(
-            (*respell(text), *respell(simplified(text) if looks_portuguese(text) else text))
-        ):
+        # Doubled letters alone mostly mean a name or English: Britto, difference.
+        is_old = (not text.isascii() or "ph" in text) and looks_portuguese(text)
+        for spelling in dict.fromkeys(respell(simplified(text) if is_old else text)):
             if spelling != text:
                 exact = self._lexicon.spelled((spelling,)).get(spelling)
                 if found := self._as_spelled(spelling, pos, exact):
@@ -154,7 +153,8 @@ class Analyser:
 
     def _cut_short(self, text: str, pos: int) -> list[Reading]:
         """Read what a tokeniser leaves of fazê-lo when it splits the pronoun off."""
-        return self._with_pronouns(text + "-lo", pos) if text.endswith(_BEFORE_LO) else []
+        found = self._with_pronouns(text + "-lo", pos) if text.endswith(_BEFORE_LO) else []
+        return [reading for reading in found if "ç" in text or "ç" not in reading.lemma]
 
     def _with_pronouns(self, text: str, pos: int) -> list[Reading]:
         if (pos and not pos & VERB) or " " in text:

@@ -41,13 +41,14 @@ _DOUBTFUL = {
     "(?<=^des)h|(?<=ex)h": "",
     "(?<=[aeiou])s(?=a[rdçnv])": "z",
 }
-_OLD_ROOTS = (
+_OLD_ROOTS = re.compile(
     "[aá]rch[iíeéê]|narch|riarch|ch[iy]m[ií]c|ch[ií]mi[ac]|chiro|mech[aâ]n|m[aá]chin|schol|sch[eé]m|"
     "orch[eií]|brachi|bronch|trache|stomach|chol[eé]|ch[oó]reo|chao[st]|ch[aá]ra[ct]|épocha|"
     "cc[eéêií]|sympt|damn|demna|somn|lumn|lemn|tomn|augm|sign[aá]|^inh[aáeiuo]..|^desh|^exh|"
     "(?:[aeií]l|[aio]n|[ao]r|[ae]t)isa(?:r|d|ç)"
 )
 _OLD_LETTERS = re.compile("|".join(f"({old})" for old in _CERTAIN))
+_ANY_DOUBT = re.compile("|".join(_DOUBTFUL))
 _NEW_LETTERS = list(_CERTAIN.values())
 _PORTUGUESE_SHAPE = re.compile(
     "(?!.*(?:[kw]|sh|ee|oo[dklnt]|ae$|ck|zz|[aeo]y[^aeiou]|[^aeioul]les?$|tter$|y[aeo]r$))"
@@ -88,7 +89,7 @@ def simplified(word: str) -> str:
 def reformed(word: str, zipf: Zipf, known: Container[str] = ()) -> str:
     """Return a simple word without its pre-reform letters, or as it is if it may be right."""
     simple = simplified(word)
-    if simple == word and not re.search(_OLD_ROOTS, word):
+    if simple == word and not _OLD_ROOTS.search(word):
         return word
     frequency = zipf(word)
     if not looks_portuguese(word):
@@ -96,16 +97,20 @@ def reformed(word: str, zipf: Zipf, known: Container[str] = ()) -> str:
     if (frequency >= _IN_USE and len(word) < 7) or (frequency and len(word) < 6):
         return word
     guesses = [simple]
-    for old, new in _DOUBTFUL.items():
-        if re.search(old, simple):
-            guesses += [re.sub(old, new, guess) for guess in guesses]
+    if _ANY_DOUBT.search(simple):
+        for old, new in _DOUBTFUL.items():
+            if re.search(old, simple):
+                guesses += [re.sub(old, new, guess) for guess in guesses]
+    elif not frequency and (simple in known or _NO_NAME.search(word)):
+        return simple
 
     def evidence(guess: str) -> tuple[float, bool]:
         spellings = guess, *respell(guess)
         return max(map(zipf, spellings)), any(spelling in known for spelling in spellings)
 
-    best = max(guesses, key=evidence)
-    in_text, in_sources = evidence(best)
+    (in_text, in_sources), _, best = max(
+        (evidence(guess), -place, guess) for place, guess in enumerate(guesses)
+    )
     if frequency:
         return best if in_text >= frequency + (1 if frequency >= _IN_USE else 0.3) else word
     return best if in_text or in_sources or _NO_NAME.search(word) else word

@@ -1,5 +1,6 @@
 """Lemmas of words that the network lacks, but that come from one it has or are in common use."""
 
+import re
 from functools import cache
 
 from lkb.pos import ADJECTIVE, ADVERB, NOUN, VERB
@@ -34,6 +35,10 @@ _SUFFIXES = [
 ]
 # Shorter bases are found by chance in any string of letters.
 _SHORTEST_BASE = 5
+# Ordinals, times of day and common abbreviations: 3.º, 21h30, sra.
+_ITS_OWN_LEMMA = re.compile(
+    r"\d+\.?[ºª]|\d\d?h(?:\d\d)?|n\.?º|(?:[sd]ra?|prof|eng|art|pág|séc|av|tel|km|kg)\."
+)
 _BOUND = frozenset(
     {*_PREFIXES, *"ex vice pré pós pró recém não além sem afro anglo franco luso de do da".split()}
 )
@@ -106,6 +111,8 @@ class Derivations:
             return self.unlisted(text, pos, verbs)
         if exact or " " in text:
             return []
+        if _ITS_OWN_LEMMA.fullmatch(text):
+            return [Reading(0.0, text, None)]
         if "-" in text:
             return self._compound(text)
         if masculine := self.masculine_nouns(text, pos):

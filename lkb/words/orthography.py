@@ -62,11 +62,13 @@ def listed_spellings() -> dict[str, tuple[str, str]]:
 
 def _respell_simple(word: str) -> tuple[str, str]:
     if not word.isascii() and word not in _KEEPS_ITS_ACCENT and not word.endswith("ámos"):
-        word = _OLD_DIPHTHONG.sub(lambda old: "eia" if old[0] == "éa" else "éu", word)
+        if "é" in word:
+            word = _OLD_DIPHTHONG.sub(lambda old: "eia" if old[0] == "éa" else "éu", word)
         word = _ABOLISHED_ACCENT.sub(lambda accent: unaccented(accent[0]), word)
     if known := listed_spellings().get(word):
         return known
-    word = _DOUBLED_VOWEL.sub(r"\g<0>-", word)
+    if prefix := _DOUBLED_VOWEL.match(word):
+        word = f"{prefix[0]}-{word[prefix.end() :]}"
     european, brazilian = _drop_consonants(word) if _CLUSTER.search(word) else (word, word)
     if _NASAL.search(word) and not word.startswith(_CIRCUMFLEX_IN_BOTH):
         european = _NASAL.sub(lambda vowel: vowel[0].translate(_ACUTE), european)
