@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from scipy.special import expit
 
 from lkb.builder.evidence import signs
 from lkb.builder.network import Network
@@ -46,15 +47,17 @@ def confidence(
         if name in weights or not name.startswith("from "):
             log_odds += np.array(weights[name], np.float32)[columns] * values
 
+    held_back = np.zeros(len(columns), bool)
     for label, kept in _ODDS_KEPT.items():
         marked = vocabulary.labels & LABELS[label] != 0
         if label == "archaic":
             marked &= vocabulary.zipf < _ZIPF_OF_A_LIVING_WORD
         log_odds += np.log(kept) * (marked[network.target] & ~marked[network.word])
+        held_back |= marked[network.target] & ~marked[network.word]
 
-    likelihood = 1 / (1 + np.exp(-log_odds))
     ours = network.sources >> sources.index(OWN_SOURCE) & 1
-    likelihood = np.maximum(likelihood, ours * _LEAST_FOR_OUR_OWN_PAIRS)
-    # Full confidence is kept for the user's own relations.
-    thousandths: np.ndarray = np.clip(np.rint(likelihood * FULL_CONFIDENCE), 1, FULL_CONFIDENCE - 1)
-    return thousandths.astype(np.uint16)
+    likelihood = np.maximum(expit(log_odds), ours * _LEAST_FOR_OUR_OWN_PAIRS)
+    # Full confidence is kept for the user's own relations, and the least for what must not lead.
+    thousandths = np.clip(np.rint(likelihood * FULL_CONFIDENCE), 2, FULL_CONFIDENCE - 1)
+    ceiling = np.maximum(network.best_of_list(thousandths * ~held_back) - 1, 1)
+    return np.where(held_back, np.minimum(thousandths, ceiling), thousandths).astype(np.uint16)

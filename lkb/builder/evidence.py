@@ -18,21 +18,6 @@ from lkb.words.text import unaccented
 Signs = Iterator[tuple[str, np.ndarray]]
 
 
-class _Lists:
-    """The answers that one word has for one relation, among which each is ranked."""
-
-    def __init__(self, network: Network) -> None:
-        keys = network.word.astype(np.int64) << 8 | network.relation
-        _, self._of_answer, sizes = np.unique(keys, return_inverse=True, return_counts=True)
-        self._count, self.size = len(sizes), sizes[self._of_answer]
-
-    def share_of_best(self, values: np.ndarray) -> np.ndarray:
-        best = np.full(self._count, 1e-6, np.float32)
-        np.maximum.at(best, self._of_answer, values.astype(np.float32))
-        share: np.ndarray = values / best[self._of_answer]
-        return share
-
-
 def _attestation(network: Network, votes: np.ndarray, sources: Sequence[Source]) -> Signs:
     yield "votes", np.log(votes)
     reliability = np.zeros(len(votes), np.float32)
@@ -113,12 +98,16 @@ def _word_classes(network: Network) -> Signs:
 
 
 def _neighbourhood(network: Network, votes: np.ndarray) -> Signs:
-    lists = _Lists(network)
-    rank = lists.share_of_best(votes)
+    def share_of_best(values: np.ndarray) -> np.ndarray:
+        share: np.ndarray = values / np.maximum(network.best_of_list(values), 1e-6)
+        return share
+
+    size = np.bincount(network.list_number)[network.list_number]
+    rank = share_of_best(votes)
     yield "share of the best votes", rank
     yield "share of the best votes, seen back", rank[network.mirror]
-    yield "many answers", np.log(lists.size) / 3
-    yield "many answers, seen back", np.log(lists.size[network.mirror]) / 3
+    yield "many answers", np.log(size) / 3
+    yield "many answers, seen back", np.log(size[network.mirror]) / 3
 
     weight = votes**1.5
     length = np.sqrt(np.bincount(network.word, weight**2)).astype(np.float32)
@@ -126,7 +115,7 @@ def _neighbourhood(network: Network, votes: np.ndarray) -> Signs:
     sums = supports(network.starts, network.target, network.relation, weight)
     for name, walks in zip(SUPPORTS, sums.T, strict=True):
         yield name, 2 * np.sqrt(walks / scale)
-        yield f"{name}, share of the best", np.sqrt(lists.share_of_best(walks))
+        yield f"{name}, share of the best", np.sqrt(share_of_best(walks))
 
 
 def signs(

@@ -1,6 +1,7 @@
 """The relations seen from each of their two words, which is how look-ups and walks read them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -23,6 +24,18 @@ class Network:
     mirror: np.ndarray
     """Where the same relation stands, seen from its other word."""
     confidence: np.ndarray
+
+    @cached_property
+    def list_number(self) -> np.ndarray:
+        """The same for the answers of one word and relation, which are ranked together."""
+        keys = self.word.astype(np.int64) << 8 | self.relation
+        return np.unique(keys, return_inverse=True)[1]
+
+    def best_of_list(self, values: np.ndarray) -> np.ndarray:
+        best = np.zeros(len(values), values.dtype)
+        np.maximum.at(best, self.list_number, values)
+        spread: np.ndarray = best[self.list_number]
+        return spread
 
     def votes_by_pos(self) -> np.ndarray:
         """Return each word's votes as a noun, verb, adjective and adverb, and in all."""

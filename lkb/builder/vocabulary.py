@@ -13,7 +13,7 @@ from lkb.sources.catalogue import Source
 from lkb.sources.harvest import Harvest
 from lkb.storage.layout import LABELS
 from lkb.words.lemmas import Lemmatiser
-from lkb.words.lists import obscene_words
+from lkb.words.lists import listed, obscene_words
 from lkb.words.spelling import Spelling, unify
 from lkb.words.text import normalise
 from lkb.words.varieties import exclusive_words
@@ -73,8 +73,8 @@ class _Draft:
         number = {word: place for place, word in enumerate(self.words)}
         self.spellings = {form: number[word] for form, word in word_of.items()}
         self.ids = {
-            name: np.array([self.spellings[form] for form in listed], np.int32)
-            for name, listed in forms.items()
+            name: np.array([self.spellings[form] for form in written], np.int32)
+            for name, written in forms.items()
         }
 
         self.headword = np.zeros(len(self.words), bool)
@@ -112,7 +112,8 @@ def _label(vocabulary: Vocabulary, harvests: Mapping[str, Harvest]) -> None:
     for name, harvest in harvests.items():
         for word, label in harvest.labels:
             vocabulary.labels[vocabulary.ids[name][word]] |= LABELS[label]
-    for form, label in (exclusive_words() | dict.fromkeys(obscene_words(), "obscene")).items():
+    unwelcome = [*obscene_words(), *map(normalise, listed("delicate.txt"))]
+    for form, label in [*exclusive_words().items(), *((form, "obscene") for form in unwelcome)]:
         if form in vocabulary.spellings:
             vocabulary.labels[vocabulary.spellings[form]] |= LABELS[label]
 

@@ -54,6 +54,10 @@ class Lookup:
         name = parse_variety(variety)
         return self._variety(name).spell if name else str
 
+    def readings(self, word: str, pos: int) -> tuple[Entry, ...]:
+        """Prefer readings in the wanted class, but a noun too can have verbs for answers."""
+        return self._entries(word, pos) or self._entries(word, 0)
+
     def facts(self, word: int, codes: frozenset[int] | None) -> Iterator[tuple[int, str, Fact]]:
         """Yield (relation, answer, fact) for a word's id, with the user's edits applied."""
         changes = dict(self._overlay.changes.get(word, ()))
@@ -105,7 +109,7 @@ class Lookup:
     ) -> tuple[Related, ...]:
         wanted, codes, chosen = parse_pos(pos), parse_relations(relation), self._graphs.named(graph)
         spell, found = self.speller(variety), {}
-        answers = self.ranked(self._entries(word, wanted), codes, wanted, chosen, variety)
+        answers = self.ranked(self.readings(word, wanted), codes, wanted, chosen, variety)
         for confidence, code, answer, fact, entry in answers:
             if len(found) == limit:
                 break
@@ -155,9 +159,9 @@ class Lookup:
         variety: str | None,
     ) -> list[Link]:
         wanted, codes, chosen = parse_pos(pos), parse_relations(relation), self._graphs.named(graph)
-        targets, spell = {entry.id for entry in self._entries(b, wanted)}, self.speller(variety)
+        targets, spell = {entry.id for entry in self.readings(b, wanted)}, self.speller(variety)
         return [
             self.link(spell(answer.entry.word), answer.relation, answer.word, answer.fact, wanted)
-            for answer in self.ranked(self._entries(a, wanted), codes, wanted, chosen, variety)
+            for answer in self.ranked(self.readings(a, wanted), codes, wanted, chosen, variety)
             if answer.fact.target in targets
         ]
