@@ -1,19 +1,20 @@
 """The public face of a database: every query and edit, each handed to the module that does it."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import islice
 from time import monotonic
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
-from lkb.errors import InputError
 from lkb.paths import StrPath, database_path, edits_path
 from lkb.pos import parse_pos
 from lkb.query import editing
 from lkb.query.lookup import RelationNames
+from lkb.query.meaning import MeaningQueries, checked_count
 from lkb.query.snapshot import Snapshot
 from lkb.query.variety import parse_variety
 from lkb.query.vocabulary import checked_word
 from lkb.records import Edit, Entry, GraphStats, Link, Related, SourceInfo
-from lkb.relations import ANTONYM, HYPERNYM, HYPONYM, SYNONYM
+from lkb.relations import ANTONYM, BY_CODE, HYPERNYM, HYPONYM, SYNONYM
 from lkb.storage.layout import SECONDS_BETWEEN_CHECKS
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     import rdflib
 
     from lkb.query.adjacency import Adjacency
+    from lkb.senses.records import SenseChoice
     from lkb.tables.read import TableOptions
 
 Relations = str | Iterable[str] | None
@@ -33,21 +35,14 @@ class Filters(TypedDict, total=False):
     graph: str
     limit: int | None
     variety: str | None
+    sense: "SenseChoice"
 
 
 def _names(relations: Relations) -> RelationNames:
     return relations if relations is None or isinstance(relations, str) else tuple(relations)
 
 
-def _count(name: str, value: int | None) -> int | None:
-    if value is None:
-        return None
-    if not hasattr(value, "__index__") or value < 0:
-        raise InputError(f"{name} must be a whole number from 0, not {value!r}")
-    return min(int(value), 1 << 30)
-
-
-class KnowledgeBase:
+class KnowledgeBase(MeaningQueries):
     """A built network with the user's edits. It follows rebuilds and edits by any process.
 
     It can be shared between threads, used after a fork, and pickled.
@@ -121,11 +116,11 @@ class KnowledgeBase:
         """Return the known words that `word` may be a misspelling of."""
         from lkb.words.suggest import suggest
 
-        return suggest(checked_word(word), self.words(), _count("limit", limit) or 0)
+        return suggest(checked_word(word), self.words(), checked_count("limit", limit) or 0)
 
     def completions(self, prefix: str, limit: int = 10) -> list[str]:
         """Return the most common words that start with `prefix`."""
-        return self.snapshot().vocabulary.completions(prefix, _count("limit", limit) or 0)
+        return self.snapshot().vocabulary.completions(prefix, checked_count("limit", limit) or 0)
 
     # Look-ups
 
@@ -138,9 +133,17 @@ class KnowledgeBase:
         graph: str = "all",
         limit: int | None = None,
         variety: str | None = None,
+        sense: "SenseChoice" = None,
     ) -> list[Related]:
-        """Return the words related to `word`, best first. An unknown word has none."""
-        related, most = self.snapshot().lookup.related, _count("limit", limit)
+        """Return the words related to `word`, or to one sense of it, best first.
+
+        An unknown word has none.
+        """
+        if sense is not None:
+            query = word, _names(relation), pos, graph, variety or self.variety, sense
+            found = self.snapshot().senses.related(*query)
+            return list(islice(found, checked_count("limit", limit)))
+        related, most = self.snapshot().lookup.related, checked_count("limit", limit)
         return list(related(word, _names(relation), pos, graph, variety or self.variety, most))
 
     def _words(
@@ -151,9 +154,16 @@ class KnowledgeBase:
         graph: str = "all",
         limit: int | None = None,
         variety: str | None = None,
+        sense: "SenseChoice" = None,
     ) -> list[str]:
+        if sense is not None:
+            name = BY_CODE[code].name
+            found = self.related(
+                word, name, pos=pos, graph=graph, limit=limit, variety=variety, sense=sense
+            )
+            return [related.word for related in found]
         words = self.snapshot().lookup.words(word, code, pos, graph, variety or self.variety)
-        return words.copy() if limit is None else words[: _count("limit", limit)]
+        return words.copy() if limit is None else words[: checked_count("limit", limit)]
 
     def synonyms(self, word: str, **filters: Unpack[Filters]) -> list[str]:
         """Return the words that mean the same as `word`, best first."""
@@ -199,7 +209,7 @@ class KnowledgeBase:
     ) -> int | None:
         """Return the fewest relations from `a` to `b`, or None if no path of up to `max` exists."""
         routes = self.snapshot().routes(graph, _names(relation), pos)
-        return routes.distance(a, b, _count("max", max))
+        return routes.distance(a, b, checked_count("max", max))
 
     def distances(
         self,
@@ -212,7 +222,7 @@ class KnowledgeBase:
     ) -> "np.ndarray":
         """Return each pair's distance as a float, with infinity where there is no path."""
         routes = self.snapshot().routes(graph, _names(relation), pos)
-        return routes.distances(pairs, _count("max", max))
+        return routes.distances(pairs, checked_count("max", max))
 
     def path(
         self,
@@ -228,7 +238,7 @@ class KnowledgeBase:
         """Return the steps of a shortest path, favouring sure relations, or None."""
         now = self.snapshot()
         routes = now.routes(graph, _names(relation), pos)
-        steps = routes.path(a, b, _count("max", max))
+        steps = routes.path(a, b, checked_count("max", max))
         if steps is None:
             return None
         spell, words = now.lookup.speller(variety or self.variety), now.vocabulary.words
@@ -293,8 +303,9 @@ class KnowledgeBase:
     ) -> "rdflib.Graph":
         """Return a graph as OntoLex-Lemon RDF."""
         from lkb.exports.rdf import to_rdflib
+        from lkb.exports.selection import Selection
 
-        return to_rdflib(self.links(graph, relation, pos))
+        return to_rdflib(Selection(self.snapshot(), graph, relation, pos, self.variety))
 
     # The user's own words
 

@@ -18,6 +18,8 @@ from lkb.storage.edits import read_edits
 if TYPE_CHECKING:
     from lkb.query.adjacency import Adjacency
     from lkb.query.routes import Routes
+    from lkb.senses.queries import SenseQueries
+    from lkb.similarity.queries import SimilarityQueries
 
 Stamp = tuple[int, int, int] | None
 _CACHED_SELECTIONS = 32
@@ -53,6 +55,18 @@ class Snapshot:
 
     def is_current(self) -> bool:
         return (stamp(self._files[0]), stamp(self._files[1])) == self.revision
+
+    @cached_property
+    def senses(self) -> "SenseQueries":
+        from lkb.senses.queries import SenseQueries
+
+        return SenseQueries(self)
+
+    @cached_property
+    def similarity(self) -> "SimilarityQueries":
+        from lkb.similarity.queries import SimilarityQueries
+
+        return SimilarityQueries(self)
 
     @cached_property
     def _whole(self) -> "Adjacency":

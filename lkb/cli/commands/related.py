@@ -4,6 +4,7 @@ import click
 
 from lkb.cli.options import open_database, query_options, variety_option
 from lkb.cli.output import explain_empty, note, print_rows
+from lkb.cli.sense_options import sense_option
 from lkb.records import Related
 
 _ROWS_IN_A_TABLE = 25
@@ -12,6 +13,7 @@ _ROWS_IN_A_TABLE = 25
 @click.command("related")
 @click.argument("word")
 @click.option("--limit", type=click.IntRange(0), help="Default: all, but 25 in a table.")
+@sense_option
 @variety_option
 @query_options
 def command(word: str, limit: int | None, output_format: str, **filters: Any) -> None:

@@ -1,0 +1,1 @@
+"""A word's meanings, and the hierarchy over them."""

@@ -1,0 +1,135 @@
+"""The sources' synsets. Those that share a WordNet 3.0 offset are read as one concept."""
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from lkb.relations import BY_CODE, HYPERNYM
+from lkb.senses.ties import CACHED_WORDS, Ties
+from lkb.words.text import unaccented
+
+if TYPE_CHECKING:
+    from lkb.query.snapshot import Snapshot
+
+OFFSET = re.compile(r"[0-9]{8}-[nvar]")
+
+
+class Definition(NamedTuple):
+    text: str
+    source: str
+
+
+@dataclass(eq=False)
+class Concept:
+    key: str
+    """Its offset, or its synset's id where it has none."""
+    pos: int = 0
+    members: dict[int, float] = field(default_factory=dict)
+    """For each word, how many sources put it here. A source's doubtful member counts half."""
+    sources: int = 0
+    english: tuple[str, ...] = ()
+    gloss: Definition | None = None
+    """In English."""
+    definition: Definition | None = None
+    synsets: list[int] = field(default_factory=list)
+
+    @property
+    def offset(self) -> str | None:
+        return self.key if "-" in self.key else None
+
+
+def concept_key(synset: int, key: str) -> str:
+    return key if OFFSET.fullmatch(key) else str(synset)
+
+
+class Concepts:
+    def __init__(self, snapshot: "Snapshot", ties: Ties) -> None:
+        self._database, self._ties = snapshot.database, ties
+        self._source_names = {source.id: source.name for source in self._database.sources}
+        self.get = lru_cache(CACHED_WORDS)(self._get)
+        self.keys_of = lru_cache(CACHED_WORDS)(self._keys_of)
+        self.links = lru_cache(CACHED_WORDS)(self._links)
+        self.parents = lru_cache(CACHED_WORDS)(self._parents)
+        self.ancestors = lru_cache(CACHED_WORDS)(self._ancestors)
+        self.depth = lru_cache(CACHED_WORDS)(self._depth)
+        self.names = lru_cache(CACHED_WORDS)(self._names)
+
+    def _keys_of(self, word: int) -> list[str]:
+        rows = self._database.rows(
+            "SELECT id, key FROM synset_member JOIN synset ON id = synset WHERE word = ?", (word,)
+        )
+        return sorted({concept_key(*row) for row in rows})
+
+    def _get(self, key: str) -> Concept:
+        concept = Concept(key)
+        for synset, source, pos, text, english in self._database.rows(
+            "SELECT id, source, pos, definition, english FROM synset "
+            f"WHERE {'key' if concept.offset else 'id'} = ?",
+            (key,),
+        ):
+            concept.pos = pos
+            concept.synsets.append(synset)
+            definition = Definition(text, self._source_names[source]) if text else None
+            if english:
+                concept.english, concept.gloss = tuple(english.split("\t")), definition
+            else:
+                concept.sources |= 1 << source
+                concept.definition = concept.definition or definition
+        sql = "SELECT word, weight FROM synset_member WHERE synset IN ({})"
+        for word, weight in self._database.rows_for(sql, concept.synsets):
+            concept.members[word] = concept.members.get(word, 0.0) + weight
+        return concept
+
+    def _linked(self, key: str, end: str, other_end: str, more: str = "") -> list[tuple[int, str]]:
+        rows = self._database.rows_for(
+            f"SELECT type, id, key FROM synset_link JOIN synset ON id = {other_end} "
+            f"WHERE {end} IN ({{}}) {more}",
+            self.get(key).synsets,
+        )
+        return [(code, concept_key(synset, other)) for code, synset, other in rows]
+
+    def _links(self, key: str) -> list[tuple[int, str]]:
+        """Return (relation, concept) for every link, in either direction."""
+        inward = [(BY_CODE[code].inverse, other) for code, other in self._linked(key, "b", "a")]
+        return self._linked(key, "a", "b") + inward
+
+    def _parents(self, key: str) -> list[str]:
+        return sorted({other for _, other in self._linked(key, "a", "b", f"AND type = {HYPERNYM}")})
+
+    def _ancestors(self, key: str) -> dict[str, int]:
+        """Return the steps up to each concept above `key`, nearest first, from itself at 0."""
+        steps, queue = {key: 0}, [key]
+        for lower in queue:
+            for parent in self.parents(lower):
+                if parent not in steps:
+                    steps[parent] = steps[lower] + 1
+                    queue.append(parent)
+        return steps
+
+    def _depth(self, key: str) -> int:
+        """Count the concepts on the longest way from `key` to the top, both included."""
+        # A parent on a cycle has the same ancestors as its child, and is passed over.
+        size = len(self.ancestors(key))
+        higher = (parent for parent in self.parents(key) if len(self.ancestors(parent)) < size)
+        return 1 + max(map(self.depth, higher), default=0)
+
+    def _names(self, key: str) -> list[int]:
+        """Return the members that can stand for a concept, the most fitting first."""
+        concept = self.get(key)
+        stems = {stem(word) for word in concept.english}
+
+        def fitness(word: int) -> float:
+            text, zipf, _ = self._ties.word(word)
+            # Text has no count for a phrase, whose zipf is only that of its rarest word.
+            commonness = min(zipf, 2.0 if " " in text else 4.5)
+            return concept.members[word] + 0.3 * commonness + 0.7 * (stem(text) in stems)
+
+        least = min(1.0, max(concept.members.values(), default=0))
+        sure = (word for word, support in concept.members.items() if support >= least)
+        return sorted(sure, key=lambda word: (-fitness(word), word))
+
+
+def stem(word: str) -> str:
+    """Return a start that Portuguese and English cognates share: instituição, institution."""
+    return unaccented(word.lower()).replace("ph", "f").replace("th", "t").replace("y", "i")[:5]

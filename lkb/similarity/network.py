@@ -1,0 +1,75 @@
+"""Similarity from the words' neighbourhoods in one selection of the network."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from lkb.pos import parse_pos
+from lkb.relations import ANTONYM, HYPERNYM, HYPONYM, SYNONYM
+from lkb.similarity.ancestry import Ancestry
+from lkb.similarity.model import Evidence, likeness
+from lkb.similarity.profiles import OPPOSED, Profiles, compare
+
+if TYPE_CHECKING:
+    from lkb.query.snapshot import Snapshot
+
+# The user's word on a pair outranks its surroundings: (relation, added) gives the score's range.
+_RANGE_AFTER_EDIT = {
+    (SYNONYM, True): (0.9, 0.99),
+    (HYPERNYM, True): (0.55, 0.9),
+    (HYPONYM, True): (0.55, 0.9),
+    (ANTONYM, True): (0.0, 0.15),
+    (SYNONYM, False): (0.0, 0.5),
+    (HYPERNYM, False): (0.0, 0.8),
+    (HYPONYM, False): (0.0, 0.8),
+}
+_EDITED = {code for code, _ in _RANGE_AFTER_EDIT}
+_PAIRS_AT_A_TIME = 10_000
+
+
+class NetworkSimilarity:
+    def __init__(
+        self, snapshot: "Snapshot", graph: str, pos: str | None, ancestry: Ancestry | None
+    ) -> None:
+        self._changes = snapshot.overlay.changes
+        adjacency = snapshot.adjacency(graph, None, pos)
+        self.profiles = Profiles(adjacency, ancestry, parse_pos(pos))
+        self._votes = {}
+        for code in (SYNONYM, ANTONYM):
+            places = np.flatnonzero(adjacency.relation == code)
+            words = np.searchsorted(adjacency.starts, places, "right") - 1
+            # The last key is above every pair's, so that a search never runs off the end.
+            keys = np.append(words << 32 | adjacency.targets[places], 1 << 62)
+            self._votes[code] = keys, np.append(adjacency.votes[places].clip(1), 0)
+
+    def _direct_votes(self, code: int, pairs: np.ndarray) -> np.ndarray:
+        keys, votes = self._votes[code]
+        wanted = pairs[:, 0] << 32 | pairs[:, 1]
+        places = keys.searchsorted(wanted)
+        found: np.ndarray = votes[places] * (keys[places] == wanted)
+        return found
+
+    def evidence(self, pairs: np.ndarray) -> Evidence:
+        """`pairs` has two word ids in each row."""
+        cosines = np.empty((len(pairs), OPPOSED + 1))
+        for start in range(0, len(pairs), _PAIRS_AT_A_TIME):
+            batch = pairs[start : start + _PAIRS_AT_A_TIME]
+            profiles = self.profiles.of(batch.ravel().tolist())
+            for place, (a, b) in enumerate(batch.tolist(), start):
+                cosines[place] = compare(profiles[a], profiles[b])
+        return Evidence(cosines, *(self._direct_votes(code, pairs) for code in (SYNONYM, ANTONYM)))
+
+    def scores(self, pairs: np.ndarray) -> np.ndarray:
+        pairs = np.sort(pairs, axis=1)
+        scores = likeness(self.evidence(pairs))
+        for place, (a, b) in enumerate(pairs.tolist() if self._changes else ()):
+            if changes := self._changes.get(a):
+                edits = {
+                    (code, changes[code, b] is not None) for code in _EDITED if (code, b) in changes
+                }
+                for edit, (low, high) in _RANGE_AFTER_EDIT.items():
+                    if edit in edits:
+                        scores[place] = low + (high - low) * scores[place]
+                        break
+        scores[pairs[:, 0] == pairs[:, 1]] = 1.0
+        return scores

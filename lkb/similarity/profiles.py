@@ -1,0 +1,147 @@
+"""Each word as a sparse vector in several parts, each a view of its place in the network."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from lkb.query.adjacency import Adjacency
+from lkb.relations import ANTONYM, BY_NAME, HYPERNYM, HYPONYM, SYNONYM
+from lkb.senses.ties import USER_VOTES
+from lkb.similarity.ancestry import Ancestry
+from lkb.storage.layout import USER_BIT
+
+# How readily a walk follows each relation. Parts, purposes and the like join words that go
+# together without being alike, so they count for little.
+_FOLLOWS = np.full(256, 0.05, np.float32)
+_FOLLOWS[[SYNONYM, BY_NAME["similar-to"].code, HYPERNYM, HYPONYM, ANTONYM]] = 1, 0.6, 0.6, 0.1, 0
+_VOTE_POWER = 1.5
+_LEAST_STEP = 0.002
+_LEAST_FAR_ENTRY = 0.01
+_OWN_SHARE = 0.5
+_WORDS_AT_A_TIME = 1000
+_CACHED_WORDS = 20_000
+
+NEAR, FAR, KINDS, OPPOSED = range(4)
+"""The parts: a walk of one step, one of two, WordNet's ancestors, and the word's opposites."""
+_PART_SHIFT = 28
+
+
+class Profile(NamedTuple):
+    columns: np.ndarray
+    """Sorted. The high bits are the part."""
+    values: np.ndarray
+    opposites: np.ndarray
+    """Columns of NEAR, sorted."""
+    opposition: np.ndarray
+    in_wordnet: bool
+
+
+def _scaled(matrix: sparse.csr_array, sizes: np.ndarray) -> sparse.csr_array:
+    factors = (1 / np.maximum(sizes, 1e-9)).astype(np.float32)
+    data = matrix.data * np.repeat(factors, np.diff(matrix.indptr))
+    return sparse.csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def _unit(matrix: sparse.csr_array) -> sparse.csr_array:
+    return _scaled(matrix, np.sqrt(matrix.power(2).sum(axis=1)))
+
+
+def _pruned(matrix: sparse.csr_array, least: float) -> sparse.csr_array:
+    matrix.data[matrix.data < least] = 0
+    matrix.eliminate_zeros()
+    return matrix
+
+
+def _shared(a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the places in two sorted arrays of what both hold."""
+    places = b.searchsorted(a)
+    found = (b.take(places, mode="clip") == a).nonzero()[0]
+    return found, places[found]
+
+
+def _opposition(a: Profile, b: Profile) -> float:
+    if not len(a.opposites):
+        return 0.0
+    in_a, in_b = _shared(a.opposites, b.columns)
+    return float(a.opposition[in_a] @ b.values[in_b])
+
+
+def compare(a: Profile, b: Profile) -> np.ndarray:
+    """Return the cosine of each part. A word's opposites are compared with the other's NEAR."""
+    in_a, in_b = _shared(a.columns, b.columns)
+    parts = a.columns[in_a] >> _PART_SHIFT
+    cosines = np.bincount(parts, a.values[in_a] * b.values[in_b], OPPOSED + 1).astype(float)
+    cosines[OPPOSED] = (_opposition(a, b) + _opposition(b, a)) / 2
+    if not (a.in_wordnet and b.in_wordnet):
+        cosines[KINDS] = cosines[FAR]
+    return cosines
+
+
+class Profiles:
+    def __init__(self, adjacency: Adjacency, ancestry: Ancestry | None, pos: int) -> None:
+        self._ancestry, self._pos = ancestry, pos
+        self._cache: dict[int, Profile] = {}
+        self._size = len(adjacency.starts) - 1
+        votes = np.where(adjacency.sources >= USER_BIT, 2 * USER_VOTES, adjacency.votes)
+        weights = (np.arange(256, dtype=np.float32).clip(1) ** _VOTE_POWER)[votes]
+
+        def matrix(values: np.ndarray) -> sparse.csr_array:
+            arrays = values, adjacency.targets, adjacency.starts
+            whole = sparse.csr_array(arrays, shape=(self._size, self._size), copy=True)
+            whole.eliminate_zeros()
+            return _scaled(whole, whole.sum(axis=1))
+
+        self._first_step = matrix(weights * _FOLLOWS[adjacency.relation])
+        # Without its faint steps, a walk through a hub such as pessoa costs no more than another.
+        self._step = _pruned(self._first_step.copy(), _LEAST_STEP)
+        self._antonyms = matrix(weights * (adjacency.relation == ANTONYM))
+
+    def _walks(self, words: np.ndarray) -> tuple[sparse.csr_array, ...]:
+        ones = np.ones(len(words), np.float32), words, np.arange(len(words) + 1, dtype=np.int32)
+        own = sparse.csr_array(ones, shape=(len(words), self._size))
+        first = own @ self._first_step
+        step = own @ self._step
+        near = _unit(_pruned(_unit(first), _LEAST_FAR_ENTRY / 2) + _OWN_SHARE * own)
+        far = _unit(_pruned(_unit(step @ self._step + 0.5 * step), _LEAST_FAR_ENTRY))
+        opposed = own @ self._antonyms + step @ self._antonyms
+        return near, far, _pruned(_unit(opposed), 5 * _LEAST_FAR_ENTRY)
+
+    def _make(self, words: np.ndarray) -> list[Profile]:
+        near, far, opposed = self._walks(words)
+        parts = [near, far]
+        if self._ancestry:
+            parts.append(_unit(self._ancestry.of(words, self._pos)))
+        for part in (*parts, opposed):
+            part.sort_indices()
+        columns = [part.indices.astype(np.int32) | n << _PART_SHIFT for n, part in enumerate(parts)]
+        profiles = []
+        for row in range(len(words)):
+            *spans, against = (slice(*part.indptr[row : row + 2]) for part in (*parts, opposed))
+            profiles.append(
+                Profile(
+                    np.concatenate([c[span] for c, span in zip(columns, spans, strict=True)]),
+                    np.concatenate([p.data[span] for p, span in zip(parts, spans, strict=True)]),
+                    opposed.indices[against].astype(np.int32),
+                    opposed.data[against].copy(),
+                    len(spans) > KINDS and spans[KINDS].stop > spans[KINDS].start,
+                )
+            )
+        return profiles
+
+    def of(self, words: Sequence[int]) -> dict[int, Profile]:
+        # Replaced when full, never cleared, so that another thread's reference stays whole.
+        cache = self._cache = self._cache if len(self._cache) < _CACHED_WORDS else {}
+        missing = sorted({word for word in words if word not in cache})
+        for start in range(0, len(missing), _WORDS_AT_A_TIME):
+            batch = missing[start : start + _WORDS_AT_A_TIME]
+            cache.update(zip(batch, self._make(np.array(batch, np.int32)), strict=True))
+        return {word: cache[word] for word in words}
+
+    def closeness(self, word: int) -> np.ndarray:
+        """Return, for every word, how likely its walk is to meet this one's: a cheap first sift."""
+        near, far, _ = self._walks(np.array([word], np.int32))
+        reach = (near + far).toarray()[0]
+        closeness: np.ndarray = self._step @ reach + reach
+        return closeness
