@@ -6,7 +6,7 @@ from lkb.pos import VERB
 from lkb.records import Entry
 from lkb.words.clitics import bare_verbs
 from lkb.words.endings import Candidates, degrees, inflections, without_accents
-from lkb.words.lists import stop_words
+from lkb.words.lists import stop_words, word_set
 from lkb.words.nominals import NOMINAL
 from lkb.words.readings import Lexicon, Reading, as_written, best_first, inflected
 from lkb.words.text import SEPARATOR, lacks_only_accents, unaccented
@@ -17,10 +17,25 @@ _LISTED_PLURAL = -0.8
 _PRONOMINAL = -0.1
 _PART_CHANGED = -0.1
 _SAFE_FROM_ACCENTS = 5.0
-_LINKS = frozenset({"de", "do", "da", "dos", "das", "a", "o", "as", "os", "e", "em", "com"})
+_LINKS = word_set("de do da dos das a o as os e em com")
 _BEFORE_LO = ("á", "ê", "í", "ô", "mo")
 _MOST_PARTS = 8
 _MOST_COMBINATIONS = 100
+
+
+def _is_meant_as_typed(text: str, best: Reading) -> bool:
+    if best.rule is None or best.entry is None:
+        return False
+    if best.rule.pos != VERB or best.score > _SAFE_FROM_ACCENTS:
+        return best.entry.headword
+    return not text.endswith(("a", "e", "o", "as", "es", "os"))
+
+
+def _keeps_typed_accents(text: str, reading: Reading) -> bool:
+    """The accents that were typed must be right: avô is never avó."""
+    if reading.rule and reading.rule.pos == VERB:
+        text = text[: -len(reading.rule.ending)]
+    return lacks_only_accents(text.replace("õ", "ã"), reading.lemma)
 
 
 class Analyser:
@@ -47,6 +62,8 @@ class Analyser:
     def degrees(self, text: str, pos: int) -> list[Reading]:
         """Return the readings as a diminutive, an augmentative or a superlative."""
         candidates = without_accents(degrees()).candidates(unaccented(text))
+        # A stem of a letter or two is found by chance, unless a z marks it off: pezinho.
+        candidates = [(w, rule) for w, rule in candidates if len(w) > 3 or "z" in rule.ending]
         found = self._by_folded_rules(candidates, pos)
         return [reading for reading in found if reading.entry and reading.entry.headword]
 
@@ -98,12 +115,7 @@ class Analyser:
     ) -> list[Reading]:
         """Put música before musica, which is only a slip in a source or a form of a rare verb."""
         best = found[0]
-        if (exact and exact.headword) or not text.isascii():
-            return found
-        if best.rule and (best.rule.pos != VERB or best.score > _SAFE_FROM_ACCENTS):
-            if best.entry and best.entry.headword:
-                return found
-        elif best.rule and not text.endswith(("a", "e", "o", "as", "es", "os")):
+        if (exact and exact.headword) or not text.isascii() or _is_meant_as_typed(text, best):
             return found
         # A slip owes its uses in text to the word that was meant.
         cost = 0.0 if best.entry and not best.entry.headword else _ACCENT_LEFT_OUT
@@ -125,9 +137,7 @@ class Analyser:
         found = [reading for entry in entries if (reading := as_written(entry, pos))]
         if text.isalpha():
             found += self._by_folded_rules(without_accents(inflections()).candidates(plain), pos)
-        # The accents that were typed must be right: avô is never avó.
-        typed = text.replace("õ", "ã")
-        return [reading for reading in found if lacks_only_accents(typed, reading.lemma)]
+        return [reading for reading in found if _keeps_typed_accents(text, reading)]
 
     def _respelled(self, text: str, pos: int) -> list[Reading]:
         """Read a spelling that no source has: an old one, or the other variety's."""
@@ -147,7 +157,7 @@ class Analyser:
         """Read arrependeu as arrepender-se, for verbs that are listed only with their pronoun."""
         if pos and not pos & VERB:
             return []
-        if (entry := self._lexicon.spelled((text + "-se",)).get(text + "-se")) and text[-1] == "r":
+        if text[-1] == "r" and (entry := self._lexicon.spelled([text + "-se"]).get(text + "-se")):
             return [Reading(entry.zipf, entry.word, entry)]
         return self._by_rules(inflections().candidates(text), VERB, "-se")
 

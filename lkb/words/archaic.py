@@ -7,7 +7,7 @@ evidence, unlike those in lkb.words.orthography.
 import re
 from collections.abc import Callable, Container
 
-from lkb.words.lists import listed
+from lkb.words.lists import listed, word_pairs
 from lkb.words.orthography import respell
 
 Zipf = Callable[[str], float]
@@ -61,14 +61,14 @@ _IN_USE = 2.4
 _COMMON = 3.5
 _FAR_COMMONER = 1.5
 
-_OLD_ENDINGS = [
-    pair.split(":")
-    for pair in "aes:ais ue:ui ues:uis óe:ói oe:ói óes:óis oes:óis ae:ai an:ã ans:ãs ez:ês".split()
-]
+_OLD_ENDINGS = word_pairs(
+    "aes:ais ue:ui ues:uis óe:ói oe:ói óes:óis oes:óis ae:ai an:ã ans:ãs ez:ês"
+)
 _OLD_WORDS = dict(
-    pair.split(":")
-    for pair in "á:à ás:às elle:ele ella:ela elles:eles ellas:elas nelle:nele nella:nela "
-    "anno:ano annos:anos bello:belo bella:bela deante:diante adeante:adiante quási:quase lan:lã".split()
+    word_pairs(
+        "á:à ás:às elle:ele ella:ela elles:eles ellas:elas nelle:nele nella:nela anno:ano "
+        "annos:anos bello:belo bella:bela deante:diante adeante:adiante quási:quase lan:lã"
+    )
 )
 _NO_STRESS_MARKS = str.maketrans("áéíóúêô", "aeioueo")
 

@@ -1,11 +1,12 @@
 """Pronouns joined to a verb by hyphens: vê-la, deu-se-lhe, fá-lo-ia."""
 
+from lkb.words.lists import word_set
+
 _DROP_A_LETTER = frozenset({"lo", "la", "los", "las"})
-_CLITICS = _DROP_A_LETTER | frozenset(
-    "me te se lhe lhes nos vos o a os as no na nas mo ma mos mas to ta tos tas "
-    "lho lha lhos lhas de".split()
+_CLITICS = _DROP_A_LETTER | word_set(
+    "me te se lhe lhes nos vos o a os as no na nas mo ma mos mas to ta tos tas lho lha lhos lhas de"
 )
-_FUTURE_ENDINGS = frozenset("ei ás á emos eis ão ia ias íamos íeis iam as a ao iamos".split())
+_FUTURE_ENDINGS = word_set("ei ás á emos eis ão ia ias íamos íeis iam as a ao iamos")
 _PLAIN = str.maketrans("áêíô", "aeio")
 _ENDED_IN_Z = ("fá", "fê", "fi", "di", "trá", "du")
 

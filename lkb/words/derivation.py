@@ -7,13 +7,14 @@ from lkb.pos import ADJECTIVE, ADVERB, NOUN, VERB
 from lkb.records import Entry
 from lkb.words.analyser import Analyser
 from lkb.words.endings import Candidates, inflections
+from lkb.words.lists import word_set
 from lkb.words.nominals import NOMINAL
 from lkb.words.readings import Lexicon, Reading, best_first, inflected, support
 from lkb.words.verbs import PARTICIPLE, conjugates_by
 
-_PREFIXES = tuple(
+_PREFIXES = word_set(
     "anti auto bio ciber co contra des eco eletro euro extra hiper im in infra inter macro mega "
-    "micro mini multi narco neo poli pseudo re semi sobre sub super tele ultra video".split()
+    "micro mini multi narco neo poli pseudo re semi sobre sub super tele ultra video"
 )
 _NOMINAL_ENDINGS = ("", "o", "a", "e")
 # A suffix, the part of speech that it makes, and the base's endings and part of speech.
@@ -39,9 +40,7 @@ _SHORTEST_BASE = 5
 _ITS_OWN_LEMMA = re.compile(
     r"\d+\.?[ºª]|\d\d?h(?:\d\d)?|n\.?º|(?:[sd]ra?|prof|eng|art|pág|séc|av|tel|km|kg)\."
 )
-_BOUND = frozenset(
-    {*_PREFIXES, *"ex vice pré pós pró recém não além sem afro anglo franco luso de do da".split()}
-)
+_BOUND = _PREFIXES | word_set("ex vice pré pós pró recém não além sem afro anglo luso de do da")
 # Scores, as in lkb.words.readings.
 _IN_USE = 2.0
 _JUST_AHEAD = 0.1
@@ -103,10 +102,9 @@ class Derivations:
 
     def readings(self, text: str, pos: int, exact: Entry | None) -> list[Reading]:
         """Return the lemmas of a form that has no reading as a word of the network."""
-        if pos & NOMINAL and pos != NOMINAL:
-            # Nouns serve as adjectives, and adjectives as nouns, more freely than sources say.
-            if found := self._analyser.readings(text, NOMINAL, exact):
-                return found
+        # Nouns serve as adjectives, and adjectives as nouns, more freely than sources say.
+        if pos & NOMINAL and (found := self._analyser.readings(text, NOMINAL, exact)):
+            return found
         if pos == ADJECTIVE and (verbs := self._analyser.readings(text, VERB, exact)):
             return self.unlisted(text, pos, verbs)
         if exact or " " in text:

@@ -2,19 +2,20 @@
 
 from functools import cache
 
-from lkb.pos import ADJECTIVE, NOUN, VERB
+from lkb.pos import VERB
 from lkb.records import Entry
 from lkb.words.analyser import Analyser
 from lkb.words.derivation import Derivations
-from lkb.words.lists import listed
+from lkb.words.lists import rows, word_pairs
 from lkb.words.readings import Lexicon, Reading, best_first, has_its_votes, support
 from lkb.words.verbs import PARTICIPLE
 
 __all__ = ["Lemmatiser", "Lexicon"]
 
-# Scores, as in lkb.words.readings: how far behind the best a reading may be.
+# Scores, as in lkb.words.readings. How far behind the best a reading may be:
 _WORTH_ANSWERING = 1.0
 _PLAUSIBLE = 4.5
+# And how far some are moved ahead:
 _USUAL = 1.0
 _PARTICIPLE = 0.5
 # A diminutive with more votes than this is a word of its own: caminho, galinha, carinho.
@@ -67,7 +68,7 @@ class Lemmatiser:
     def _plain_forms(self, text: str, pos: int, best: Reading) -> list[str]:
         """Return gato for gatinho, though the network has both."""
         word = best.entry
-        if word is None or word.votes > _OWN_WORD or best.rule and best.rule.pos == VERB:
+        if word is None or word.votes > _OWN_WORD or (best.rule and best.rule.pos == VERB):
             return []
         if not word.word.endswith(("inho", "inha", "íssimo", "íssima", "ílimo", "érrimo", "zão")):
             return []
@@ -129,5 +130,5 @@ def _usual_first(text: str, readings: list[Reading]) -> list[Reading]:
 
 @cache
 def _usual_lemmas() -> dict[str, list[str]]:
-    items = (item.partition(":") for item in listed("usual-lemmas.txt"))
-    return {form: (lemmas or form).split(",") for form, _, lemmas in items}
+    items = word_pairs(" ".join(line for [line] in rows("usual-lemmas.txt")))
+    return {form: (lemmas or form).split(",") for form, lemmas in items}

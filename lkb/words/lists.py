@@ -5,6 +5,15 @@ from functools import cache
 from lkb.paths import DATA
 
 
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def word_pairs(text: str) -> list[tuple[str, str]]:
+    """Return the pairs in a text such as "ões:ão s:", where either side may be empty."""
+    return [(left, right) for left, _, right in (item.partition(":") for item in text.split())]
+
+
 def rows(name: str) -> list[list[str]]:
     """Return the tab-separated cells of each line of a list, less comments and blank lines."""
     lines = (DATA / "words" / name).read_text(encoding="utf-8").splitlines()

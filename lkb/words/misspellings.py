@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from lkb.pos import VERB
 from lkb.words.endings import inflections
-from lkb.words.lists import listed, stop_words
+from lkb.words.lists import listed, stop_words, word_set
 from lkb.words.orthography import has_prefix
 from lkb.words.text import SEPARATOR, lacks_only_accents, unaccented
 from lkb.words.verbs import conjugates_by
@@ -16,9 +16,10 @@ _RARER_IN_SOURCES = 3
 _MOST = 30
 _SHORTEST = 5
 _COMMON = 3.5
-_WRITTEN_AS_ONE = 2.5
+_WRITTEN_AS_ONE = 3.0
 # No word ends like this without an accent before or in the ending.
 _NEEDS_AN_ACCENT = ("avel", "ivel", "ovel", "uvel", "ao", "oes", "encia", "logico", "grafico")
+_STARTS_A_PHRASE = word_set("a à ao às de em por não")
 _WELL_ATTESTED = 10
 
 
@@ -80,7 +81,8 @@ def stray_hyphens(
             if has_prefix(words[0]) or zipf(joined) < _WRITTEN_AS_ONE:
                 yield joined, words[0]
             else:
-                words.append(joined)
+                yield from ((word, joined) for word in words)
+                continue
         if len(words) > 1:
             best = max(words, key=lambda word: (attested[word] * _trust(word), word))
             yield from ((word, best) for word in words if word != best)
@@ -90,4 +92,6 @@ def _trust(spelling: str) -> float:
     """Sources lose the hyphen of a two-word compound far more often than they add one."""
     if " " in spelling or "-" not in spelling:
         return 1.0
-    return 4.5 if spelling.count("-") == 1 else 1.1
+    if spelling.partition("-")[0] in _STARTS_A_PHRASE:
+        return 0.0
+    return 2.5 if spelling.count("-") == 1 else 1.1

@@ -7,14 +7,14 @@ import re
 from collections import defaultdict
 from functools import cache
 
-from lkb.words.lists import rows
+from lkb.words.lists import rows, word_set
 from lkb.words.text import SEPARATOR, unaccented
 
 _CLUSTER = re.compile("[cp][tçc]|b[td]|mn")
 _NASAL = re.compile("[éêóô](?=[mn][aeiou])")
 _ABOLISHED_ACCENT = re.compile(
     # The next-to-last syllable is stressed by default before these endings: idéia, vôo, pêra.
-    "[áéêóô](?!(?<=é)es?$)(?=[iu]?[b-df-hj-np-tvxzç]*(?:[aeo]s?|[ae]m)$)"
+    "[áéêóô](?!(?<=é)[eo]s?$)(?=[iu]?[b-df-hj-np-tvxzç]*(?:[aeo]s?|[ae]m)$)"
     "|[êôó](?=[rz]$)"  # côr
     "|ü(?<=[gq]ü)"
     "|ú(?<=[aeo]iú)(?=[^aeiou]+[aeo]s?$)"  # feiúra
@@ -26,10 +26,10 @@ _CIRCUMFLEX_IN_BOTH = ("fême", "sêmea", "sêmola", "estômag", "cômoro", "tê
 _ACUTE = str.maketrans("êô", "éó")
 _CIRCUMFLEX = str.maketrans("éó", "êô")
 
-_PREFIXES = frozenset(
+_PREFIXES = word_set(
     "aero agro ante anti arqui auto bi bio co contra eletro entre extra geo hidro hiper infra "
     "inter intra macro maxi mega micro mini mono multi neo neuro pluri poli proto pseudo psico "
-    "retro semi sobre sub super supra tele termo tri ultra".split()
+    "retro semi sobre sub super supra tele termo tri ultra"
 )
 _DOUBLED_VOWEL = re.compile("^(?:anti|arqui|semi|multi|mini)(?=i)|^(?:contra|infra|ultra)(?=a)")
 

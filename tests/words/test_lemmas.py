@@ -14,7 +14,8 @@ def answered(lemmatiser, text, pos=0):
     return [entry.word for entry in lemmatiser.entries(text, pos)]
 
 
-NOMINALS = """preços:preço carros:carro aviões:avião pães:pão cães:cão mãos:mão mães:mãe papéis:papel
+NOMINALS = """preços:preço carros:carro aviões:avião pães:pão cães:cão mãos:mão mães:mãe
+papéis:papel
 fósseis:fóssil faróis:farol azuis:azul homens:homem flores:flor juízes:juiz raízes:raiz meses:mês
 gases:gás países:país caracteres:caráter bonitas:bonito boa:bom inglesas:inglês europeia:europeu
 alemã:alemão alemães:alemão maiores:grande ótima:bom gatinhos:gato cafezinho:café pãezinhos:pão
@@ -35,7 +36,7 @@ fins-de-semana:fim_de_semana segundas-feiras:segunda-feira bateu_as_botas:bater_
 SPELLINGS = """acções:ação económicas:econômico econômicas:econômico idéias:ideia vôos:voo vêem:ver
 contactos:contato contatos:contato auto-estradas:autoestrada pharmácias:farmácia aviao:avião
 avioes:avião coraçao:coração comecou:começar trabalhavamos:trabalhar maes:mãe musica:música
-ve-la:ver far-se-a:fazer"""
+comecará:começar ve-la:ver far-se-a:fazer"""
 
 
 @pytest.mark.parametrize(("form", "lemma"), pairs(f"{NOMINALS} {VERBS} {COMPOUNDS} {SPELLINGS}"))

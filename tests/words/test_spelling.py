@@ -9,6 +9,9 @@ from lkb.words.text import normalise, unaccented
 
 COMMON = """farmácia aceitar ciência monarquia época condenar automóvel avião animais forma
 mulher força fábrica país piza pizza teatro alemã que passatempo ação"""
+RIGHT = """pacto facto apto rapto ficção adepto convicto compacto óptico opção corrupto bactéria
+egípcio intelecto plâncton herói papéis pôr pôde têm fêmea estômago água destróier müller àquele
+amámos anti-herói micro-ondas super-homem inter-racial auto-da-fé guarda-chuva"""
 
 
 def zipf(word):
@@ -47,9 +50,7 @@ def test_todays_spelling_in_each_variety(old, european, brazilian):
 
 @pytest.mark.parametrize(
     "word",
-    """pacto facto apto rapto ficção adepto convicto compacto óptico opção corrupto bactéria egípcio
-    intelecto plâncton herói papéis pôr pôde têm fêmea estômago água destróier müller àquele amámos
-    anti-herói micro-ondas super-homem inter-racial auto-da-fé guarda-chuva""".split(),
+    RIGHT.split(),
 )
 def test_a_right_spelling_stays(word):
     assert respell(word) == (word, word)
