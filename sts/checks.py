@@ -1,5 +1,6 @@
 """The checks that every text passes before it is scored."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -10,24 +11,29 @@ Pair = tuple[str, str]
 
 MAX_CHARACTERS = 50_000
 
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+# Text pasted from the web or a PDF brings soft hyphens, zero-width marks and no-break spaces.
+_INVISIBLE = re.compile(r"[\x00\xad\u200b\u200e\u200f\u2060\ufeff]")
+_ODD_SPACE = re.compile(r"[^\S \n]")
+
 
 def checked_text(text: object, name: str = "the text", limit: int = MAX_CHARACTERS) -> str:
-    """Return `text` in NFC, or raise an error that calls it `name`."""
+    """Return `text` in NFC with plain spaces, or raise an error that calls it `name`."""
     if not isinstance(text, str):
         missing = text is None or (isinstance(text, float) and text != text)
         fault = "is missing" if missing else f"must be a string, not {type(text).__name__}"
         raise InputError(f"{name} {fault}")
-    if not text or text.isspace():
-        raise InputError(f"{name} is empty")
     if len(text) > limit:
         raise LimitError(
             f"{name} has {len(text):,} characters, and the limit is {limit:,}; "
             "split it into sentences or paragraphs"
         )
-    try:
-        text.encode()
-    except UnicodeEncodeError:
-        raise InputError(f"{name} is not valid Unicode; check its encoding") from None
+    if not text.isprintable():
+        if _SURROGATE.search(text):
+            raise InputError(f"{name} is not valid Unicode; check its encoding")
+        text = _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text))
+    if not text or text.isspace():
+        raise InputError(f"{name} is empty")
     return unicodedata.normalize("NFC", text)
 
 

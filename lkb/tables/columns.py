@@ -34,6 +34,10 @@ def _counts_rows(cells: Column) -> bool:
     return whole and all(int(above) < int(below) for above, below in pairwise(cells))
 
 
+def _all_numbers(cells: Column) -> bool:
+    return len(cells) > 1 and all(map(is_number, cells))
+
+
 def _typed_column(role: Role, free: dict[int, Column]) -> int | None:
     fitting = []
     for index, cells in free.items():
@@ -47,13 +51,16 @@ def _typed_column(role: Role, free: dict[int, Column]) -> int | None:
 
 def _text_columns(roles: Sequence[Role], free: dict[int, Column]) -> list[int]:
     """Narrow the free columns down to as many as there are roles, if their cells allow it."""
-    candidates = list(free)
     sentences = any(role.sentences for role in roles)
+    # With a column of text lost, a column of ids or scores must not stand in for it.
+    candidates = [i for i, cells in free.items() if not (sentences and _all_numbers(cells))]
     for keeps in (
         any,
         lambda cells: not all(is_number(cell) for cell in cells if cell),
         lambda cells: not all(_CODE.fullmatch(cell) for cell in cells if cell),
-        lambda cells: not sentences or sum(" " in cell for cell in cells) > len(cells) / 2,
+        lambda cells: (
+            not sentences or sum(len(cell.split()) > 1 for cell in cells) > len(cells) / 2
+        ),
     ):
         narrowed = [index for index in candidates if keeps(free[index])]
         if len(narrowed) >= len(roles):

@@ -48,22 +48,31 @@ def _title_rows(rows: Sequence[TextRow]) -> int:
     return next((index for index, is_lone in enumerate(lone) if not is_lone), 0)
 
 
+def _differs_in_type(first: list[str], body: list[list[str]], roles: Sequence[Role]) -> bool | None:
+    """Compare the first row with the columns of numbers, or else of labels, if there are any."""
+    for test in (is_number, *(role.accepts for role in roles if role.accepts)):
+        differs = []
+        for index, top in enumerate(first):
+            below = [row[index] for row in body if index < len(row)]
+            below = [cell for cell in below if cell.lower() not in MISSING_MARKS]
+            if top.lower() not in MISSING_MARKS and below and all(map(test, below)):
+                differs.append(not test(top))
+        if differs:
+            return all(differs)
+    return None
+
+
 def _looks_like_header(
     first: list[str], body: list[list[str]], roles: Sequence[Role]
 ) -> bool | None:
     """Weigh a first row that does not name every role. None means that it could be either."""
     if len(first) > 1 and [cell for cell in first if cell] == list(map(str, range(filled(first)))):
         return True  # As pandas writes columns that have no names.
-    tests = [is_number, *(role.accepts for role in roles if role.accepts)]
-    verdicts = []
-    for index, top in enumerate(first):
-        below = [row[index] for row in body if index < len(row)]
-        below = [cell for cell in below if cell.lower() not in MISSING_MARKS]
-        if top.lower() not in MISSING_MARKS and below:
-            verdicts += [not test(top) for test in tests if all(map(test, below))]
-    if verdicts and len(first) > 1:
-        return all(verdicts)
     names = [cell for cell in first if cell]
+    if any(name[-1] in ".?!…" and len(name.split()) > 2 for name in names):
+        return False
+    if len(first) > 1 and (verdict := _differs_in_type(first, body, roles)) is not None:
+        return verdict
     if sum(bool(_PROGRAMMERS_NAME.fullmatch(name)) for name in names) > 1:
         return True
     if len(first) > 1 and _COMMON_HEADERS.intersection(map(header_key, names)):

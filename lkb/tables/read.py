@@ -168,6 +168,8 @@ def table_of(source: Source, roles: Sequence[Role], options: TableOptions) -> Ta
         rows = read_delimited(source, roles, options.delimiter)
     if source.kind in ("text", "json"):
         table.row_count = source.estimated_count("\n")
+        if options.encoding is None and not source.encoding.lower().startswith("utf"):
+            table.notes.append(f"{source.name} is not UTF-8; read as {source.encoding}")
     _lay_out(table, keys, rows, roles, options)
     return table
 

@@ -17,7 +17,7 @@ from lkb.paths import StrPath
 
 HEAD_BYTES = 1 << 20
 MAX_LINE = 4_000_000
-ENCODINGS = ("utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 
 _SIGNATURES = {b"PK\x03\x04": "xlsx", b"PAR1\x15": "parquet", b"\xd0\xcf\x11\xe0": "xls"}
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")

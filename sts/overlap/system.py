@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from sts.dataset import LabelledPairs
     from sts.training import TrainOptions
 
+_WEIGHT_SHAPES = ((6, 2), (6, 3))
 _DISTANCE_NAMES = ("forms of one lemma", "related words", "words two steps apart")
 
 
@@ -115,4 +116,6 @@ def load(folder: Path, manifest: Manifest, kb: KnowledgeBase) -> PlusScorer:
     )
     if not np.isfinite(scorer.curve).all() or len(scorer.curve) < 2:
         raise ValueError("its curve is not a list of scores")
+    if weights is not None and np.shape(weights) not in _WEIGHT_SHAPES:
+        raise ValueError("its label weights have the wrong shape")
     return scorer

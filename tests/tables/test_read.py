@@ -1,0 +1,234 @@
+import gzip
+import io
+import json
+import zipfile
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from lkb.errors import InputError, LimitError
+from lkb.tables import binary, json_rows, source
+from lkb.tables.read import Role, TableOptions, read_table
+from lkb.tables.roles import is_number, numbered, parse_number
+
+PAIRS = (
+    Role("a", numbered("frase", 1), sentences=True),
+    Role("b", numbered("frase", 2), sentences=True),
+    Role("score", "nota", required=False, accepts=is_number),
+)
+GLOSSARY = (
+    Role("word", "palavra"),
+    Role("relation", required=False, accepts={"synonym", "antonym"}.__contains__),
+    Role("other", "termo"),
+)
+CORPUS = (Role("text", "pergunta", sentences=True),)
+
+ROWS = [
+    ("O cão ladra à noite, sem parar.", "Um cão não se cala.", 3.5),
+    ("Ela disse “olá” ao avô; ele sorriu.", 'Ele pagou 5 € pelo "pão".', 1.25),
+    ("A ação subiu muito ontem.", "As ações sobem em São Paulo.", 4.0),
+]
+FRAME = pd.DataFrame(ROWS, columns=["frase1", "frase2", "nota"])
+CSV = FRAME.to_csv(index=False, lineterminator="\n")
+BODY = CSV.partition("\n")[2]
+SEMICOLONS = FRAME.to_csv(index=False, sep=";", decimal=",", lineterminator="\r\n")
+RECORDS = FRAME.to_dict("records")
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook(write_only=True)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, roles=PAIRS, name="table.csv", **options):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        with read_table(path, roles, TableOptions(**options)) as table:
+            return table, list(table)
+
+    return read
+
+
+def values(result):
+    return [row.values for row in result[1]]
+
+
+SAVED_FORMS = {
+    "clean.csv": CSV,
+    "excel-pt.csv": SEMICOLONS.encode("cp1252"),
+    "bom.csv": CSV.encode("utf-8-sig"),
+    "unicode.txt": FRAME.to_csv(index=False, sep="\t").encode("utf-16"),
+    "utf-16-no-bom.csv": CSV.encode("utf-16-le"),
+    "old-mac.csv": CSV.replace("\n", "\r"),
+    "hint.csv": "sep=;\n" + SEMICOLONS,
+    "pipes.txt": FRAME.to_csv(index=False, sep="|"),
+    "title.csv": "Relatório, março de 2025\n\n" + CSV,
+    "padded-title.csv": "Relatório;;\r\n;;\r\n" + SEMICOLONS,
+    "title-no-header.csv": "Relatório\n" + BODY,
+    "no-header.csv": BODY,
+    "no-header-semicolons.csv": SEMICOLONS.partition("\n")[2],
+    "no-header-ids.csv": FRAME.to_csv(header=False),
+    "other-names.csv": "cliente,agente,valor\n" + BODY,
+    "shouting.csv": " FRASE 1 ,Frase_B,NOTA\n" + BODY,
+    "reordered.csv": FRAME.iloc[:, ::-1].to_csv(),
+    "pandas-numbers.csv": pd.DataFrame(ROWS).to_csv(),
+    "blank-rows.csv": CSV.replace("\n", "\n\n,,\n"),
+    "margins.csv": "".join(f",{line},,\n" for line in CSV.splitlines()),
+    "joined.csv": b"".join(
+        part.to_csv(index=False).encode("utf-8-sig") for part in (FRAME[:1], FRAME[1:])
+    ),
+    "packed.csv.gz": gzip.compress(CSV.encode()),
+    "lines.jsonl": "\n".join(map(json.dumps, RECORDS)),
+    "lists.jsonl": "\n".join(map(json.dumps, ROWS)),
+    "array.json": json.dumps(RECORDS, indent=2),
+    "lists.json": json.dumps(ROWS),
+    "wrapped.json": json.dumps({"versão": 1, "pares": RECORDS}),
+    "by-column.json": FRAME.to_json(),
+    "no-ending": json.dumps(RECORDS),
+    "book.xlsx": workbook(
+        Notas=[["Leia-me"]],
+        Pares=[["Título"], [], [None, *FRAME.columns], *([None, *row] for row in ROWS)],
+    ),
+    "table.parquet": FRAME.to_parquet(),
+    "table.parquet.gz": gzip.compress(FRAME.to_parquet()),
+}
+
+
+@pytest.mark.parametrize("name", SAVED_FORMS)
+def test_each_saved_form_gives_the_clean_rows(read, name):
+    found = values(read(SAVED_FORMS[name], name=name))
+    assert [(a, b, parse_number(score)) for a, b, score in found] == ROWS
+
+
+@pytest.mark.parametrize("name", ["excel-pt.csv", "packed.csv.gz", "lines.jsonl", "book.xlsx"])
+def test_standard_input(monkeypatch, name):
+    content = SAVED_FORMS[name]
+    content = content.encode() if isinstance(content, str) else content
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(content)))
+    with read_table("-", PAIRS) as table:
+        assert [row.values[0] for row in table] == [row[0] for row in ROWS]
+
+
+def test_cells_stay_text_and_lines_are_counted_through_quoted_breaks(read):
+    table, rows = read('id,a,b\r\n007,NA,null\r\n\r\n1e3,"um\r\ndois",TRUE\r\n3,x,y\r\n')
+    assert table.columns == ["id", "a", "b"]
+    assert [(row.line, row.cells) for row in rows] == [
+        (2, ["007", "NA", "null"]),
+        (4, ["1e3", "um\ndois", "TRUE"]),
+        (6, ["3", "x", "y"]),
+    ]
+
+
+def test_tsv_written_without_quoting_keeps_its_quotes_and_rows(read):
+    rows = [('"Olá", disse ele', "um"), ('"Sem fecho', "dois"), ("três", 'mede 5"')]
+    content = "a\tb\n" + "".join(f"{a}\t{b}\n" for a, b in rows)
+    assert values(read(content, PAIRS[:2], "t.tsv")) == rows
+
+
+def test_a_skipped_title_and_an_old_encoding_are_noted(read):
+    table, _ = read(("Relatório\n" + CSV).encode("cp1252"))
+    assert "is not UTF-8" in table.notes[0]
+    assert "line 1: skipped as a title" in table.notes[1]
+
+
+def test_a_mistyped_first_score_does_not_make_a_header(read):
+    assert len(values(read(BODY.replace("3.5", "três")))) == len(ROWS)
+
+
+@pytest.mark.parametrize(
+    ("content", "relation"),
+    [
+        ("carro,synonym,automóvel\nnota,synonym,termo\n", "synonym"),
+        ("x,y,z\ncarro,synonym,automóvel\nnota,synonym,termo\n", "synonym"),
+        ("Termo;Palavra\nautomóvel;carro\ntermo;nota\n", ""),
+        ("carro automóvel\nnota termo\n", ""),
+    ],
+)
+def test_glossaries_of_two_or_three_columns(read, content, relation):
+    expected = [("carro", relation, "automóvel"), ("nota", relation, "termo")]
+    assert values(read(content, GLOSSARY)) == expected
+
+
+def test_words_that_spell_a_header_further_down_are_data(read):
+    assert len(values(read("cão,gato\npalavra,termo\nsol,lua\n", GLOSSARY))) == 3
+    assert len(values(read("cão\npergunta\nsol\n", CORPUS, "list.txt"))) == 3
+
+
+@pytest.mark.parametrize("name", ["faq.txt", "faq.csv"])
+@pytest.mark.parametrize("header", ["", "Pergunta\n"])
+def test_a_list_keeps_its_commas_and_quotes(read, name, header):
+    lines = ["Olá, como abro conta?", '"Sim", disse ela', "Bom dia, qual é o preço?"]
+    assert values(read(header + "\n".join(lines), CORPUS, name)) == [(line,) for line in lines]
+
+
+def test_columns_by_name_or_position(read):
+    content = "x,y,z\num dois,três quatro,cinco seis\n"
+    assert values(read(content, columns=("Z", "1"))) == [("cinco seis", "um dois", "")]
+
+
+def test_a_key_first_seen_late_is_kept(read, monkeypatch):
+    monkeypatch.setattr(json_rows, "SAMPLE_RECORDS", 2)
+    records = [*RECORDS, RECORDS[0] | {"extra": [1]}]
+    table, rows = read("\n".join(map(json.dumps, records)), name="t.jsonl")
+    assert (table.columns[-1], rows[0].cells[-1], rows[-1].cells[-1]) == ("extra", None, [1])
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+def test_a_long_json_array_is_read_across_buffers(read, monkeypatch, indent):
+    monkeypatch.setattr(source, "MAX_LINE", 1009)
+    assert len(values(read(json.dumps(RECORDS * 900, indent=indent), name="t.json"))) == 2700
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "message"),
+    [
+        (CSV + "um, dois,três,4\n", "t.csv", "line 5: more cells"),
+        (CSV + '"aberta,b,3\n', "t.csv", "line 5: a quote is not closed"),
+        ("Olá,Oi\nO cão ladra muito,O gato mia muito\n", "t.csv", "--header or --no-header"),
+        ("Um cão.,Um gato.,Um rato.\n", "t.csv", "name them with --columns"),
+        ("id,frase2\n1,Um cão.\n2,Um gato.\n", "t.csv", "cannot find the column for A"),
+        ("a,a,b\nx,y,z\n", "t.csv", "two columns named 'a'"),
+        ("Só uma frase.\nE outra.\n", "t.txt", "it has 1 column"),
+        ('{"a": "x", "b": "y"}\n{"a": oops}\n', "t.jsonl", "line 2: bad JSON"),
+        ('[{"a": "x", "b": "y"},', "t.json", "cut off"),
+        ('{"a": ["x"], "b": "y"}\n' * 2, "t.jsonl", "line 1: expected text"),
+        ("[" * 100_000, "t.json", "too deep"),
+        (gzip.compress(CSV.encode())[:-20], "t.csv.gz", "cut-off gzip"),
+        (SAVED_FORMS["book.xlsx"][:900], "t.xlsx", "damaged"),
+        (SAVED_FORMS["table.parquet"][:-9], "t.parquet", "damaged"),
+        (workbook(Um=ROWS, Dois=ROWS), "t.xlsx", "choose one with --sheet"),
+        (b"\xd0\xcf\x11\xe0" + bytes(99), "t.xls", "save it as xlsx"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "t.png", "is not text"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 32 else "",
+)
+def test_faults_and_ambiguities_are_named(read, content, name, message):
+    with pytest.raises(InputError, match=message):
+        read(content, name=name)
+
+
+def test_an_encoding_that_changes_past_the_head_is_reported_at_its_line(read, monkeypatch):
+    monkeypatch.setattr(source, "HEAD_BYTES", 64)
+    content = b"a,b\n" + b"um,dois\n" * 5000 + "não,sim\n".encode("cp1252")
+    with pytest.raises(InputError, match=r"line 5002: .*--encoding"):
+        read(content)
+    assert values(read(content, encoding="cp1252"))[-1] == ("não", "sim", "")
+    assert values(read(content.decode("cp1252")))[-1] == ("não", "sim", "")
+
+
+def test_limits(read, monkeypatch):
+    with pytest.raises(LimitError, match="line 2"):
+        read(gzip.compress(b"a,b\n" + b"x" * source.MAX_LINE, 1))
+    monkeypatch.setattr(binary, "MAX_UNPACKED", 1 << 20)
+    with zipfile.ZipFile(bomb := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", bytes(2 << 20))
+    with pytest.raises(LimitError, match="unpacks"):
+        read(bomb.getvalue())
