@@ -1,0 +1,1 @@
+"""The feature-based systems of three papers, trainable on any labelled pairs."""

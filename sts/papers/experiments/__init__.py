@@ -1,0 +1,1 @@
+"""Cross-validation, ablation and the side experiments of the papers."""

@@ -1,0 +1,54 @@
+"""A file of pairs with its features beside each row, streamed."""
+
+from collections.abc import Iterator, Mapping
+from itertools import chain, islice
+from typing import Any
+
+from lkb.errors import InputError
+from lkb.paths import StrPath
+from lkb.tables.read import Table, distinct_names
+from sts.loading import load
+from sts.network import Network
+from sts.pair_files.read import row_pair
+from sts.papers.analysis import SENTENCES_KEPT
+from sts.papers.pair_features import MAX_CHARACTERS, PairFeatures
+from sts.papers.scorer import PaperScorer
+from sts.progress import progress_bar
+from sts.settings import parse_settings
+from sts.systems import system_module
+
+
+def system_features(system: str, settings: Mapping[str, Any], kb: Network) -> PairFeatures:
+    """Return a system's features, not yet fitted."""
+    features: PairFeatures = parse_settings(system_module(system).Settings, settings).extractor(kb)
+    return features
+
+
+def model_features(model: StrPath, kb: Network) -> PairFeatures:
+    scorer = load(model, kb)
+    if not isinstance(scorer, PaperScorer):
+        raise InputError(f"{model} is not an asapp, hybrid or inesc-id model")
+    return scorer.features
+
+
+def with_features(
+    table: Table, features: PairFeatures, show_progress: bool = False
+) -> tuple[Iterator[list[Any]], list[str]]:
+    """Return the rows and their columns. Unfitted features are fitted on the first rows."""
+    pairs = ((row.cells, row_pair(table, row, MAX_CHARACTERS)) for row in table)
+    head = list(islice(pairs, SENTENCES_KEPT // 2))
+    if not head:
+        raise InputError(f"{table.name} has no pairs")
+    if not hasattr(features, "resources_"):
+        features.fit([pair for _, pair in head])
+
+    def rows() -> Iterator[list[Any]]:
+        remaining = chain(head, pairs)
+        with progress_bar("Features", table.row_count, show_progress) as advance:
+            while batch := list(islice(remaining, PaperScorer.batch_size)):
+                measured = features.measure([pair for _, pair in batch]).round(6).tolist()
+                for (cells, _), values in zip(batch, measured, strict=True):
+                    yield [*cells, *values]
+                advance(len(batch))
+
+    return rows(), distinct_names([*table.columns, *features.columns_])

@@ -1,0 +1,1 @@
+"""What features need besides the network: spaCy's model, word vectors and word clusters."""
