@@ -70,7 +70,7 @@ def catalogue() -> dict[str, Source]:
 
 def _named(names: str | Iterable[str] | None) -> set[str]:
     """Return the sources meant by names as users type them; a folder stands for all in it."""
-    found = set()
+    found: set[str] = set()
     for typed in [names] if isinstance(names, str) else names or ():
         name = str(typed).strip().lower()
         meant = [source for source in catalogue().values() if name in (source.name, source.folder)]

@@ -3,6 +3,7 @@ import pytest
 from lkb.pos import ADJECTIVE, ADVERB, NOUN, VERB
 from lkb.relations import BY_CODE
 from lkb.sources.definitions import Extractor
+from lkb.sources.old_spelling import OldSpelling
 from tests.sources.samples import DICTIONARY, harvest_of, labels, put, triples
 
 HEADWORDS = {
@@ -72,3 +73,13 @@ def test_labels_and_skips(harvest):
     assert labels(harvest) == {("zorrango", "archaic")}
     assert harvest.rows_read == 10
     assert harvest.skipped == {"prefix or suffix": 1, "proper name": 1}
+
+
+def test_old_forms_that_are_also_foreign_words_are_respelled():
+    spelling = OldSpelling()
+    assert spelling.text("Typo de pelle commum") == "Tipo de pele comum"
+    assert [*map(spelling.headword, ["mappa", "peixe-gallo", "hobby"])] == [
+        "mapa",
+        "peixe-galo",
+        "hobby",
+    ]

@@ -1,25 +1,20 @@
-"""Dicionário Aberto: `dic/entry/{form/orth, sense/{gramGrp, usg, def}}`, in the spelling of 1913.
-
-Words are handed over as written, since the build unifies the spelling of every source's words.
-"""
+"""Dicionário Aberto, from 1913: `dic/entry/{form/orth, sense/{gramGrp, usg, def}}`."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from wordfreq import freq_to_zipf, get_frequency_dict
-
 from lkb.pos import ADJECTIVE, ADVERB, NOUN, UNKNOWN, VERB
-from lkb.sources.collector import MALFORMED, NO_WORD, NOT_A_WORD, Collector
+from lkb.sources.collector import MALFORMED, NO_WORD, NOT_A_WORD, Collector, clean_word
 from lkb.sources.definitions import Extractor
 from lkb.sources.files import SourceFile
 from lkb.sources.harvest import Definition
 from lkb.sources.labels import labels_in, whole_word_labels
 from lkb.sources.markup import elements
-from lkb.words.archaic import modernise
+from lkb.sources.old_spelling import OldSpelling
 
 _CATEGORIES = {"m": NOUN, "f": NOUN, "pl": NOUN, "v": VERB, "adj": ADJECTIVE, "adv": ADVERB}
 _LETTERS = re.compile(r"[^\W\d_]+")
@@ -84,13 +79,13 @@ def _entries(files: Sequence[SourceFile], collector: Collector) -> Iterator[list
             collector.skip("prefix or suffix")
         elif not (senses := list(_senses(entry, word))):
             collector.skip("entry with only set phrases or an etymology")
-        elif collector.number(senses[0].word) == NO_WORD:
+        elif clean_word(word) is None:
             collector.skip(NOT_A_WORD)
         else:
             yield senses
 
 
-def _add_relations(senses: Sequence[_Sense], collector: Collector) -> None:
+def _add_relations(senses: Sequence[_Sense], spelling: OldSpelling, collector: Collector) -> None:
     headwords: dict[str, int] = defaultdict(int)
     for sense in senses:
         headwords[sense.word] |= sense.pos
@@ -104,28 +99,23 @@ def _add_relations(senses: Sequence[_Sense], collector: Collector) -> None:
         # An old, slang or local sense of an everyday word would only mislead: cão as diabo.
         if not (is_side_sense(marks) and word in in_general_use):
             for relation, other, other_pos in extractor.relations(text, pos, is_main):
-                if other != word:
-                    collector.relate(word, relation, other, pos, other_pos)
+                if (a := spelling.headword(word)) != (b := spelling.headword(other)):
+                    collector.relate(a, relation, b, pos, other_pos)
 
 
 def read(files: Sequence[SourceFile], collector: Collector) -> None:
     senses = [sense for entry in _entries(files, collector) for sense in entry]
-    _add_relations(senses, collector)
-    frequencies = get_frequency_dict("pt")
-
-    def zipf(word: str) -> float:
-        return float(freq_to_zipf(frequencies[word])) if word in frequencies else 0.0
-
-    today: Callable[[str], str] = cache(lambda token: modernise(token, zipf))
-    harvest = collector.harvest
+    spelling, harvest, uses = OldSpelling(), collector.harvest, []
+    _add_relations(senses, spelling, collector)
     for word, pos, marks, text in senses:
+        number = collector.number(spelling.headword(word))
         marked = f"({marks}) {text}" if marks else text
-        tokens = marked.replace("_", "").rstrip(".").split()
-        if tokens and (number := collector.number(word)) != NO_WORD:
-            harvest.definitions.append(Definition(number, pos, " ".join(map(today, tokens))))
-    uses = ((collector.number(sense.word), labels_in(sense.marks)) for sense in senses)
+        definition = spelling.text(marked.replace("_", "").rstrip("."))
+        if definition and number != NO_WORD:
+            harvest.definitions.append(Definition(number, pos, definition))
+        uses.append((number, labels_in(marks)))
     harvest.labels = [
         (word, label)
         for word, label in whole_word_labels(uses)
-        if zipf(today(harvest.words[word])) < _IN_COMMON_USE
+        if spelling.zipf_today(harvest.words[word]) < _IN_COMMON_USE
     ]

@@ -81,7 +81,7 @@ def _links(source: Element, tag: str) -> list[_Link]:
 
 def _known(links: list[_Link], collector: Collector) -> list[tuple[str, int, str]]:
     """Return each link once, in its stored direction, though files list it from both ends."""
-    found = {}
+    found: dict[tuple[str, int, str], None] = {}
     collector.count(len(links))
     for first, name, second in links:
         if name not in _RELATIONS:

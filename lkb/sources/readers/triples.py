@@ -56,7 +56,8 @@ def _converted(column: Any, convert: Callable[[list[str]], Any]) -> np.ndarray:
     values = column.combine_chunks()
     distinct = np.asarray(convert(values.dictionary.to_pylist()))
     # Arrow's own to_numpy would import pandas.
-    converted: np.ndarray = distinct[np.from_dlpack(values.indices)]
+    indices: np.ndarray = np.from_dlpack(values.indices)
+    converted: np.ndarray = distinct[indices]
     return converted
 
 
