@@ -1,0 +1,62 @@
+"""The scorer behind `accurate`: the judges of `fast`, given each word's meaning in its context."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from sts.accurate.pieces import Splitter
+from sts.alignment.aligner import Aligner
+from sts.alignment.grid import WordPair
+from sts.fast.judges import JUDGE, open_session
+from sts.fast.model import FastScorer
+from sts.memo import Memo
+from sts.model_folder import Manifest
+
+if TYPE_CHECKING:
+    from lkb import KnowledgeBase
+
+ENCODER, PIECES = "encoder.onnx", "pieces.json"
+# About 30 MB. A search scores one query against many texts, and files repeat sentences.
+_REMEMBERED_TEXTS = 1024
+
+
+class AccurateScorer(FastScorer):
+    system = "accurate"
+    files = (JUDGE, ENCODER, PIECES)
+    batch_size = 1024
+    cells_per_run = 3000
+    most_threads = 64
+    uses_all_cores = True
+
+    def __init__(self, folder: Path, manifest: Manifest, kb: "KnowledgeBase | None") -> None:
+        super().__init__(folder, manifest, kb)
+        self._encoder = open_session(folder / ENCODER)
+        self._splitter = Splitter(json.loads((folder / PIECES).read_bytes()))
+        self.remember_texts(_REMEMBERED_TEXTS)
+
+    def remember_texts(self, count: int) -> None:
+        """Keep the encoder's work on up to `count` texts, at 1.5 kB a word."""
+        self._states = Memo(self._encode, count)
+
+    def _encode(self, words: tuple[str, ...]) -> np.ndarray:
+        """Return a state for each word: the mean of its pieces'.
+
+        Each text is run alone. The int8 range is set for each run, so in a batch the other
+        texts would change the answer.
+        """
+        ids, bounds = self._splitter.sentence(words)
+        [states] = self._encoder.run(None, {"pieces": np.array([ids], np.int64)})
+        sums = np.add.reduceat(states[0, :-1], bounds[:-1])
+        return np.asarray(sums / np.diff(bounds).astype(np.float32)[:, None])
+
+    def _inputs(self, pairs: list[WordPair], aligner: Aligner, links: bool) -> dict[str, Any]:
+        inputs = super()._inputs(pairs, aligner, links)
+        for name, texts in zip(("context_a", "context_b"), zip(*pairs, strict=True), strict=True):
+            states = [self._states[tuple(word.text for word in words)] for words in texts]
+            shape = len(texts), max(map(len, texts)), states[0].shape[1]
+            inputs[name] = np.zeros(shape, np.float32)
+            for row, own in zip(inputs[name], states, strict=True):
+                row[: len(own)] = own
+        return inputs

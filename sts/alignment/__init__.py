@@ -1,0 +1,1 @@
+"""Splitting two texts into words and measuring how each word relates to each other one."""

@@ -1,0 +1,103 @@
+"""Arrays that say, for a batch of pairs, how each word of one text relates to each of the other."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sts.alignment.network import LINK_KINDS, Network
+from sts.alignment.words import NO_NODE, RECORD, Word
+
+WordPair = tuple[list[Word], list[Word]]
+
+SAME_FORM, SAME_LEMMA, SAME_STEM, TRIGRAMS, FIRST_LINK = range(5)
+CHANNELS = FIRST_LINK + len(LINK_KINDS)
+FULL = 255
+
+_PADDING = np.zeros(1, RECORD)
+_PADDING["nodes"] = NO_NODE
+_PADDING_BYTES = _PADDING.tobytes()
+
+
+class Grid(NamedTuple):
+    a: np.ndarray
+    """A RECORD for each pair and word, padded."""
+    b: np.ndarray
+    cells: np.ndarray
+    """From 0 to FULL, by channel, pair, word of `a` and word of `b`."""
+
+
+def similar_sizes(pairs: Sequence[WordPair], cells: int) -> Iterator[list[int]]:
+    """Group pairs so that little is padding and a group has about `cells` pairs of words."""
+    sizes = [(len(a), len(b)) for a, b in pairs]
+    group: list[int] = []
+    rows = columns = 0
+    for index in sorted(range(len(pairs)), key=lambda n: (sizes[n][0] // 4, sizes[n][1])):
+        rows, columns = max(rows, sizes[index][0]), max(columns, sizes[index][1])
+        if group and (len(group) + 1) * rows * columns > cells:
+            yield group
+            group, (rows, columns) = [], sizes[index]
+        group.append(index)
+    if group:
+        yield group
+
+
+def _records(texts: Sequence[list[Word]], network: Network | None) -> np.ndarray:
+    width = max(map(len, texts))
+    parts: list[bytes] = []
+    for words in texts:
+        parts += [word.record for word in words]
+        parts.append(_PADDING_BYTES * (width - len(words)))
+    table = np.frombuffer(bytearray().join(parts), RECORD).reshape(len(texts), width)
+    if network is not None:
+        network.multiwords.mark(table)
+    return table
+
+
+def build_grid(pairs: Sequence[WordPair], network: Network | None) -> Grid:
+    a, b = (_records(texts, network) for texts in zip(*pairs, strict=True))
+    cells = np.zeros((CHANNELS, len(pairs), a.shape[1], b.shape[1]), np.uint8)
+
+    def equal(of_a: np.ndarray, of_b: np.ndarray) -> np.ndarray:
+        return np.asarray(of_a[:, :, None] == np.ascontiguousarray(of_b)[:, None, :])
+
+    present = (a["trigrams"] != 0)[:, :, None]
+    same = equal(a["form"], b["form"]) & present
+    cells[SAME_FORM] = same
+    for of_a, of_b in ((0, 0), (0, 1), (1, 0)):
+        same |= equal(a["lemmas"][..., of_a], b["lemmas"][..., of_b])
+    same &= present
+    cells[SAME_LEMMA] = same
+    cells[SAME_STEM] = same | equal(a["stem"], b["stem"]) & present
+    cells[:TRIGRAMS] *= FULL
+
+    bits_a, bits_b = a["trigrams"].copy(), b["trigrams"].copy()
+    shared = np.bitwise_count(bits_a[:, :, None] & bits_b[:, None, :]).astype(np.float32)
+    # Their cosine, squared to quieten the bits that unrelated words share by chance.
+    shared *= shared
+    shared *= (np.float32(FULL) / np.bitwise_count(bits_a).clip(1))[:, :, None]
+    shared *= (np.float32(1) / np.bitwise_count(bits_b).clip(1))[:, None, :]
+    cells[TRIGRAMS] = shared
+
+    if network is not None:
+        _add_links(cells, a["nodes"], b["nodes"], same, network)
+    return Grid(a, b, cells)
+
+
+def _add_links(
+    cells: np.ndarray, nodes_a: np.ndarray, nodes_b: np.ndarray, same: np.ndarray, network: Network
+) -> None:
+    """Look up the words that have no twin in the other text. Links of the rest are mostly noise."""
+    open_a = (nodes_a != NO_NODE) & ~same.any(2)[:, :, None]
+    open_b = (nodes_b != NO_NODE) & ~same.any(1)[:, :, None]
+    pair_a, place_a, _ = np.nonzero(open_a)
+    pair_b, place_b, _ = np.nonzero(open_b)
+    counts = np.bincount(pair_b, minlength=len(same))
+    repeats = counts[pair_a]
+    left = np.repeat(np.arange(len(pair_a)), repeats)
+    right = np.arange(len(left)) + (counts.cumsum()[pair_a] - repeats.cumsum())[left]
+    asked, edges = network.edges(nodes_a[open_a][left], nodes_b[open_b][right])
+    left, right = left[asked], right[asked]
+    kinds, strength = network.describe(edges)
+    where = (FIRST_LINK + kinds, pair_a[left], place_a[left], place_b[right])
+    np.maximum.at(cells, where, (strength * FULL).astype(np.uint8))

@@ -1,0 +1,60 @@
+"""What the shipped models know about each common word form, whatever the database holds."""
+
+import zlib
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from lkb.errors import ModelError
+from lkb.paths import DATA
+from sts.model_folder import read_arrays, write_arrays
+
+MODELS = DATA / "models"
+LEXICON = "lexicon.safetensors"
+# The columns of `Lexicon.table`.
+SPELLING, LEMMA, OTHER_LEMMA, ROW, CENTIZIPF, POS = range(6)
+NO_VECTOR = 0
+VECTOR_SCALE = 300.0
+
+
+class Lexicon:
+    """Word forms, the most common first, with their usual spelling, lemmas and vector."""
+
+    def __init__(self, forms: list[str], table: np.ndarray, vectors: np.ndarray) -> None:
+        self.forms = forms
+        self.index = dict(zip(self.forms, range(len(self.forms)), strict=True))
+        self.table = table
+        """A row for each form. Spellings and lemmas are indexes into `forms`."""
+        self.vectors = vectors
+        """Unit vectors times VECTOR_SCALE, as int8. The forms of a lemma share a row."""
+
+    def save(self, folder: Path) -> None:
+        plain = {
+            "forms": "\n".join(self.forms).encode(),
+            "table": self.table.astype("<i4").tobytes(),
+        }
+        packed = {
+            name: np.frombuffer(zlib.compress(data), np.uint8) for name, data in plain.items()
+        }
+        write_arrays(folder, packed | {"vectors": self.vectors}, LEXICON)
+
+
+def _read(folder: Path) -> Lexicon:
+    arrays = read_arrays(folder, LEXICON)
+    try:
+        forms, table = (zlib.decompress(arrays[name].data) for name in ("forms", "table"))
+    except zlib.error as error:
+        raise ModelError(f"{folder / LEXICON} is damaged: {error}") from None
+    rows = np.frombuffer(table, "<i4").reshape(-1, POS + 1)
+    return Lexicon(forms.decode().split("\n"), rows, arrays["vectors"])
+
+
+def load_lexicon(folder: Path) -> Lexicon:
+    """Only the shipped lexicon is shared: a user's folder may be replaced while we run."""
+    return _shipped() if folder == MODELS / "fast" else _read(folder)
+
+
+@cache
+def _shipped() -> Lexicon:
+    return _read(MODELS / "fast")

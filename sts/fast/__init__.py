@@ -1,0 +1,1 @@
+"""The `fast` model: a small neural network over aligned words."""

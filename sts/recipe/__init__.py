@@ -1,0 +1,1 @@
+"""Training of the shipped models: `python -m sts.recipe`. Needs the `train` extra."""
