@@ -1,0 +1,58 @@
+"""Results as the bytes of a reply, in the command line's formats."""
+
+import io
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+import orjson
+
+from lkb.errors import LimitError
+from lkb.service.limits import ANSWER_BYTES, MEGABYTE
+from lkb.tables import write
+
+MEDIA_TYPES = {
+    "json": "application/json",
+    "jsonl": "application/x-ndjson",
+    "csv": "text/csv",
+    "tsv": "text/tab-separated-values",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "parquet": "application/vnd.apache.parquet",
+    "xml": "application/xml",
+}
+
+
+class Reply(NamedTuple):
+    body: bytes
+    output_format: str = "json"
+    headers: Mapping[str, str] | None = None
+
+
+def _plain(value: Any) -> Any:
+    """Return a record as an object, and any other value that JSON lacks as the commands do."""
+    return value._asdict() if isinstance(value, tuple) else orjson.Fragment(write.to_json(value))  # type: ignore[attr-defined]
+
+
+def to_json(result: Any) -> bytes:
+    return orjson.dumps(result, _plain)
+
+
+def rows_reply(rows: list[Any], columns: Iterable[str], output_format: str) -> Reply:
+    if output_format == "json":
+        return Reply(to_json(rows))
+    records, text = orjson.loads(to_json(rows)), io.StringIO()
+    names = list(records[0] if records else columns)
+    write.write_rows((list(record.values()) for record in records), names, output_format, text)
+    return Reply(text.getvalue().encode(), output_format)
+
+
+def batch_reply(results: Iterable[Any]) -> Reply:
+    """Stop as soon as the answer is too large: a batch of hub words could fill the memory."""
+    parts, size = [], 0
+    for result in results:
+        parts.append(to_json(result))
+        if (size := size + len(parts[-1])) > ANSWER_BYTES:
+            raise LimitError(
+                f"the answer is over {ANSWER_BYTES // MEGABYTE} MB; "
+                "send a smaller batch, or set `limit`"
+            )
+    return Reply(b"[" + b",".join(parts) + b"]")

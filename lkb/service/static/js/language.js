@@ -1,0 +1,42 @@
+// Each text is [Portuguese, English]. "{name}" is filled in.
+
+const texts = {};
+const BRAZILIAN = [
+  [/(sin|ant|hiper|hip)ónim/gi, "$1ônim"],
+  [/ficheiro/g, "arquivo"],
+  [/Descarregar/g, "Baixar"],
+  [/\bA (comparar|pontuar)/g, (_, verb) => `${verb[0].toUpperCase()}${verb.slice(1, -1)}ndo`],
+];
+const inBrazil = navigator.language.toLowerCase() === "pt-br";
+
+export let language = navigator.language.toLowerCase().startsWith("pt") ? "pt" : "en";
+
+export function setLanguage(chosen) {
+  if (chosen === "pt" || chosen === "en") language = chosen;
+  document.documentElement.lang = language;
+}
+
+export function addTexts(more) {
+  Object.assign(texts, more);
+}
+
+export function hasText(key) {
+  return Object.hasOwn(texts, key);
+}
+
+export function t(key, values = {}) {
+  let text = texts[key][language === "pt" ? 0 : 1];
+  if (inBrazil && language === "pt") for (const rule of BRAZILIAN) text = text.replace(...rule);
+  return text.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+}
+
+export function number(value, decimals = 0) {
+  const locale = language === "en" ? "en" : inBrazil ? "pt-BR" : "pt-PT";
+  const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
+  return value.toLocaleString(locale, digits);
+}
+
+/** "1 voto", "3 votos": the texts `key` and `keys`. */
+export function counted(count, key) {
+  return `${number(count)} ${t(count === 1 ? key : `${key}s`)}`;
+}

@@ -1,0 +1,58 @@
+"""A request's body as a temporary file, for the reader of users' tables."""
+
+import gzip
+import io
+import os
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from lkb.errors import InputError, LimitError
+from lkb.service.limits import FILE_BYTES, MEGABYTE, Name
+from lkb.tables.source import TableOptions
+
+Ending = Annotated[
+    Literal["csv", "tsv", "txt", "json", "jsonl", "xml", "xlsx", "parquet"] | None,
+    Field(description="How the file's name ends. Without it, the content decides."),
+]
+Columns = Annotated[
+    str | None, Field(max_length=1000, description="By name or position, with commas between.")
+]
+Header = Annotated[bool | None, Field(description="Whether the first row names the columns.")]
+Option = Name | None
+
+
+def table_options(
+    columns: str | None,
+    header: bool | None,
+    delimiter: str | None,
+    encoding: str | None,
+    sheet: str | None,
+) -> TableOptions:
+    names = tuple(name.strip() for name in columns.split(",")) if columns else ()
+    return TableOptions(names, header, delimiter, encoding, sheet)
+
+
+def without_folder(message: str, path: Path) -> str:
+    return message.replace(f"{path.parent}{os.sep}", "")
+
+
+@contextmanager
+def uploaded(content: bytes, ending: str | None) -> Iterator[Path]:
+    """Yield the file, in a folder of its own that errors do not mention."""
+    # Whatever is not whole gzip is left to the table reader, to read or to explain.
+    with suppress(gzip.BadGzipFile, EOFError, zlib.error), gzip.open(io.BytesIO(content)) as packed:
+        if len(packed.read(FILE_BYTES + 1)) > FILE_BYTES:
+            raise LimitError(f"the file unpacks to over {FILE_BYTES // MEGABYTE} MB")
+    with tempfile.TemporaryDirectory(prefix="lkb-") as folder:
+        path = Path(folder, f"upload.{ending}" if ending else "upload")
+        path.write_bytes(content)
+        try:
+            yield path
+        except InputError as error:
+            raise type(error)(without_folder(str(error), path)) from None

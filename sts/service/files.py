@@ -1,0 +1,44 @@
+"""Scoring an uploaded file of pairs."""
+
+import json
+from pathlib import Path
+
+from lkb.errors import LimitError
+from lkb.service.limits import ANSWER_BYTES, BATCH_ITEMS, MEGABYTE, TEXT_CHARACTERS
+from lkb.service.replies import Reply
+from lkb.service.uploads import without_folder
+from lkb.tables.read import Row, Table
+from sts.pair_files.read import open_pairs
+from sts.scale.engine import in_order
+from sts.scale.rows import Job, ScoredTable, read_batches
+
+_ADVICE = "use `sts score --pairs` for larger files"
+_MOST_NOTES = 12
+
+
+def _rows_within_limits(table: Table) -> list[Row]:
+    """Read the whole file first, so that a refusal does not wait for any scoring."""
+    rows, size = list[Row](), 0
+    for row in table:
+        size += sum(len(str(cell)) + 1 for cell in row.cells)
+        if len(rows) == BATCH_ITEMS:
+            raise LimitError(f"the file has over {BATCH_ITEMS:,} rows; {_ADVICE}")
+        if size > ANSWER_BYTES:
+            raise LimitError(f"the file holds over {ANSWER_BYTES // MEGABYTE} MB; {_ADVICE}")
+        if max(map(len, row.values)) > TEXT_CHARACTERS:
+            place = table.place(row.line)
+            raise LimitError(f"{place}: a text has over {TEXT_CHARACTERS:,} characters")
+        rows.append(row)
+    return rows
+
+
+def scored_file(path: Path, job: Job, output_format: str, limit: int | None) -> Reply:
+    notes: list[str] = []
+    job = job._replace(jobs=1, say=lambda note: notes.append(without_folder(note, path)))
+    out = path.with_name("scored")
+    with open_pairs(path, job.table) as table, job.engine() as engine:
+        rows = _rows_within_limits(table)
+        table.rows = iter(rows[:limit])
+        ScoredTable(in_order(read_batches(table, job), engine), job).save(out, output_format)
+    headers = {"Lkb-Rows": str(len(rows)), "Lkb-Notes": json.dumps(notes[:_MOST_NOTES])}
+    return Reply(out.read_bytes(), output_format, headers)

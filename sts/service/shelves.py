@@ -1,0 +1,90 @@
+"""The models and indexes that the operator offers. Clients choose by name, never by path."""
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from lkb import KnowledgeBase
+from lkb.errors import InputError
+from sts.systems import DEFAULT_MODEL, SHIPPED
+
+if TYPE_CHECKING:
+    from sts.scorer import Scorer
+    from sts.search.index import Index
+
+Item = TypeVar("Item")
+
+
+class Shelf(ABC, Generic[Item]):
+    """A folder goes by its last name, and the first item is the default. Each opens when needed."""
+
+    option: str
+    built_in: Sequence[str] = ()
+
+    def __init__(self, chosen: Sequence[str], kb: KnowledgeBase) -> None:
+        self._kb, self.places = kb, dict[str, str]()
+        for place in chosen:
+            name = Path(place).expanduser().resolve().name
+            if self.places.setdefault(name, place) != place:
+                raise InputError(f"two of --{self.option} are called {name!r}; rename one")
+        self._chosen = list(self.places)
+        self.places |= {name: name for name in self.built_in if name not in self.places}
+        self._locks = {name: threading.Lock() for name in self.places}
+        self._opened: dict[str, tuple[Hashable, Item]] = {}
+
+    @abstractmethod
+    def _open(self, place: str) -> Item: ...
+
+    def _revision(self, place: str) -> Hashable:
+        """Return what changes when the item must be opened again."""
+        return None
+
+    def open_chosen(self) -> None:
+        for name in self._chosen:
+            self.get(name)
+
+    def get(self, name: str | None) -> Item:
+        if not self.places:
+            raise InputError(f"this server has no {self.option}; start it with --{self.option} DIR")
+        if name is None:
+            name = next(iter(self.places))
+        elif name not in self.places:
+            # In a query string, the + of cosine+ stands for a space.
+            if (with_plus := name.replace(" ", "+")) not in self.places:
+                choices = ", ".join(self.places)
+                raise InputError(f"unknown {self.option} {name!r}; use one of: {choices}")
+            name = with_plus
+        with self._locks[name]:
+            revision = self._revision(self.places[name])
+            if name not in self._opened or self._opened[name][0] != revision:
+                self._opened[name] = revision, self._open(self.places[name])
+            return self._opened[name][1]
+
+
+class Models(Shelf["Scorer"]):
+    option = "model"
+    built_in = (DEFAULT_MODEL, *SHIPPED)
+
+    def _open(self, place: str) -> "Scorer":
+        from sts.loading import load
+
+        return load(place, self._kb)
+
+    def warm_up(self) -> None:
+        self.get(None).explain("O cão corre no parque.", "Um animal anda pelo jardim.")
+
+
+class Indexes(Shelf["Index"]):
+    option = "index"
+
+    def _open(self, place: str) -> "Index":
+        from sts.search.index import Index
+
+        return Index.load(place, kb=self._kb)
+
+    def _revision(self, place: str) -> Hashable:
+        from sts.search.storage import revision
+
+        return revision(place)

@@ -1,0 +1,117 @@
+// Two sentences with their matched words joined: in two rows where they fit, else in two columns.
+
+import { fill, h, svg } from "../../static/js/dom.js";
+import { addTexts, counted, hasText, t } from "../../static/js/language.js";
+import { phrase, sourceList, tone } from "../../static/js/relations.js";
+import { href } from "../../static/js/router.js";
+
+addTexts({
+  "alignment.title": ["Palavras alinhadas", "Aligned words"],
+  "alignment.hint": [
+    "Cada linha lê-se de A para B. Clique numa palavra para a ver na rede.",
+    "Each line reads from A to B. Click a word to see it in the network.",
+  ],
+  "link.same": ["igual", "same"],
+  "link.stem": ["mesmo radical", "same stem"],
+  "link.lemma": ["mesmo lema", "same lemma"],
+  "link.two-steps": ["a dois passos", "two steps"],
+  "link.via": ["via {word}", "via {word}"],
+});
+
+const PLAIN = ["same", "stem", "lemma"];
+
+function linkName({ relation, via }) {
+  if (via) return t("link.via", { word: via });
+  return hasText(`link.${relation}`) ? t(`link.${relation}`) : phrase(relation);
+}
+
+function toneOf(link) {
+  return `tone-${PLAIN.includes(link.relation) ? "plain" : tone(link.relation)}`;
+}
+
+/** Cut a text into pieces: one for each linked span, overlaps merged, and one for each other word. */
+function pieces(text, spans) {
+  const letters = [...text], found = []; // Spans count code points, and JavaScript does not.
+  const addWords = (start, end) => {
+    const words = letters.slice(start, end).join("").match(/[\p{L}\p{N}]+(?:[-'’.,:][\p{L}\p{N}]+)*/gu);
+    found.push(...(words ?? []).map((word) => ({ text: word })));
+  };
+  let done = 0;
+  for (const [start, end] of [...spans].sort((x, y) => x[0] - y[0])) {
+    if (start >= done) {
+      addWords(done, start);
+      found.push({ start });
+    }
+    const piece = found.at(-1);
+    piece.end = done = Math.max(done, end);
+    piece.text = letters.slice(piece.start, done).join("");
+  }
+  addWords(done, letters.length);
+  return found;
+}
+
+function sentence(side, found, links) {
+  const parts = pieces(found[side], links.map((link) => link[`span_${side}`]));
+  for (const part of parts) part.element = h("a.token", { href: href("word", { word: part.text }) }, part.text);
+  for (const link of links) {
+    const [start] = link[`span_${side}`];
+    const { element } = parts.find((part) => part.start <= start && start < part.end);
+    if (!element.classList.contains("linked")) element.classList.add("linked", toneOf(link));
+    link.ends.push(element);
+  }
+  return h("div.sentence", { lang: "pt" }, h("b", {}, side.toUpperCase()), parts.map((part) => part.element));
+}
+
+/** Slide each label along its line to the first place that is free. */
+function placeLabel(label, line, taken) {
+  const [width, height] = [label.offsetWidth, label.offsetHeight];
+  const places = [0.5, 0.3, 0.7, 0.16, 0.84].map((share) => line.getPointAtLength(share * line.getTotalLength()));
+  const clashes = (point) => taken.some((other) =>
+    Math.abs(other.x - point.x) < (other.width + width) / 2 && Math.abs(other.y - point.y) < height);
+  const { x, y } = places.find((point) => !clashes(point)) ?? places[0];
+  taken.push({ x, y, width });
+  label.style.setProperty("--x", `${x}px`);
+  label.style.setProperty("--y", `${y}px`);
+}
+
+function draw(board, links) {
+  board.classList.remove("upright");
+  const upright = [...board.querySelectorAll(".sentence")].some((row) => row.scrollWidth > row.clientWidth);
+  board.classList.toggle("upright", upright);
+  const origin = board.getBoundingClientRect(), taken = [];
+  for (const link of links) {
+    const [a, b] = link.ends.map((end) => end.getBoundingClientRect());
+    const [x1, x2] = (upright ? [a.right, b.left] : [a.x + a.width / 2, b.x + b.width / 2]).map((x) => x - origin.x);
+    const [y1, y2] = (upright ? [a.y + a.height / 2, b.y + b.height / 2] : [a.bottom, b.top]).map((y) => y - origin.y);
+    const [x, y] = [(x1 + x2) / 2, (y1 + y2) / 2];
+    link.line.setAttribute("d", `M${x1} ${y1}C${upright ? `${x} ${y1} ${x} ${y2}` : `${x1} ${y} ${x2} ${y}`} ${x2} ${y2}`);
+  }
+  for (const link of links) if (link.label) placeLabel(link.label, link.line, taken);
+}
+
+function evidence(link) {
+  return h(`li.${toneOf(link)}`, {},
+    h("span", {}, h("strong", { lang: "pt" }, link.a), " ", h("em", {}, linkName(link)), " ", h("strong", { lang: "pt" }, link.b)),
+    link.sources.length > 0 && h("small", {}, `${counted(link.votes, "vote")}: ${sourceList(link.sources)}`));
+}
+
+export function alignment(found) {
+  const links = found.links.filter((link) => link.span_a && link.span_b).map((link) => ({
+    ...link,
+    ends: [],
+    line: svg("path", { class: toneOf(link), "--weight": link.weight }),
+    label: link.relation !== "same" && h(`span.link-name.${toneOf(link)}`, { "aria-hidden": "true" }, linkName(link)),
+  }));
+  const board = fill(h("div.alignment"),
+    svg("svg", { "aria-hidden": "true" }, links.map((link) => link.line)),
+    sentence("a", found, links), sentence("b", found, links), links.map((link) => link.label));
+  const card = h("section.card", {},
+    h("h2.label", {}, t("alignment.title")),
+    board,
+    h("ul.evidence", {}, found.links.filter((link) => link.relation !== "same").map(evidence)),
+    h("p.hint", {}, t("alignment.hint")));
+  // Drawing may change the board's height, so only its width is watched.
+  const ruler = board.appendChild(h("div.ruler"));
+  new ResizeObserver(() => board.isConnected && draw(board, links)).observe(ruler);
+  return card;
+}

@@ -1,0 +1,54 @@
+import { offers, post } from "../../static/js/api.js";
+import { h, icon } from "../../static/js/dom.js";
+import { addTexts, number, t } from "../../static/js/language.js";
+import { go, href } from "../../static/js/router.js";
+import { intro, notice, problem, switcher } from "../../static/js/widgets.js";
+
+addTexts({
+  "search.tab": ["Pesquisa", "Search"],
+  "search.title": ["Pesquisar pelo sentido", "Search by meaning"],
+  "search.lead": [
+    "Escreva a pergunta como quiser, e veja os textos mais próximos.",
+    "Ask in your own words, and see the closest texts.",
+  ],
+  "search.query": ["A sua pergunta", "Your question"],
+  "search.go": ["Pesquisar", "Search"],
+  "search.index": ["Índice", "Index"],
+  "search.none": ["Nenhum texto se aproxima.", "No text comes close."],
+});
+
+function hit({ text, score, position, ...fields }) {
+  const others = Object.entries(fields).filter(([, value]) => value != null && value !== "" && value !== text);
+  return h("li.card", { "--share": score },
+    h("div", {},
+      h("h2", { lang: "pt" }, text),
+      h("dl", {}, others.map(([name, value]) =>
+        [h("dt", {}, name), h("dd", {}, typeof value === "string" ? value : JSON.stringify(value))]))),
+    h("p.match", {}, h("b", {}, number(score, 2)), h("span.bar")));
+}
+
+async function hits({ query, index }) {
+  const found = await post("sts/search", { query, index, limit: 10 });
+  return found.length ? h("ol.hits", {}, found.map(hit)) : notice(t("search.none"));
+}
+
+async function render(options) {
+  const input = h("input", {
+    value: options.query, required: true, lang: "pt", maxlength: offers.limits.text_characters,
+    placeholder: t("search.query"), "aria-label": t("search.query"), "data-key": "query",
+  });
+  const submit = (event) => {
+    event.preventDefault();
+    go(href("search", { query: input.value, index: options.index }));
+  };
+  return [
+    intro("search"),
+    h("form.search", { role: "search", onsubmit: submit },
+      icon("search"), h("div.word-box", {}, input), h("button.primary", {}, t("search.go"))),
+    offers.indexes.length > 1 && h("div.switches", {},
+      switcher("index", t("search.index"), offers.indexes.map((name, place) => [place ? name : "", name]))),
+    options.query && await hits(options).catch(problem),
+  ];
+}
+
+export default { name: "search", render };

@@ -1,0 +1,61 @@
+import os
+import re
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import httpx
+import pytest
+from fastapi.testclient import TestClient
+
+from lkb.service.app import create_app
+from lkb.service.settings import Settings
+
+
+class Server(NamedTuple):
+    url: str
+    process: subprocess.Popen
+
+
+def _client(database, **settings):
+    app = create_app(Settings(str(database), **{"models": ["cosine+"]} | settings))
+    return TestClient(app, base_url="http://localhost")
+
+
+@contextmanager
+def _server(database, *options):
+    command = [sys.executable, "-m", "lkb", "serve", "--port", "0", "--db", database, *options]
+    with subprocess.Popen(list(map(os.fspath, command)), stderr=subprocess.PIPE, text=True) as run:
+        try:
+            said = run.stderr.readline()
+            assert said.startswith("Serving"), said + run.stderr.read()
+            url = re.search(r"http://\S+/", said).group()
+            while True:
+                assert run.poll() is None, run.stderr.read()
+                try:
+                    httpx.get(url + "health", timeout=60).raise_for_status()
+                    break
+                except httpx.ConnectError:
+                    time.sleep(0.2)
+            yield Server(url, run)
+        finally:
+            run.terminate()
+
+
+@pytest.fixture(scope="session")
+def make_client():
+    """The application in this process, for a database and the operator's settings."""
+    return _client
+
+
+@pytest.fixture(scope="session")
+def client(tiny_db):
+    return _client(tiny_db)
+
+
+@pytest.fixture(scope="session")
+def run_server():
+    """`lkb serve` as a process on a free port of loopback."""
+    return _server

@@ -1,0 +1,66 @@
+import pytest
+
+import lkb
+
+TOKEN = "a long secret"
+BEARER = {"Authorization": f"Bearer {TOKEN}"}
+PIX = {"a": "pix", "relation": "synonym", "b": "carro"}
+
+
+def synonyms(client, word):
+    return [row["word"] for row in client.get(f"/api/related?word={word}&relation=synonym").json()]
+
+
+@pytest.fixture
+def editor(make_client, own_db):
+    return make_client(own_db, token=TOKEN)
+
+
+@pytest.mark.parametrize("name", ["add", "block", "undo", "import"])
+def test_without_a_token_there_are_no_edit_routes(client, name):
+    reply = client.post(f"/api/{name}", json=PIX, headers={"Authorization": "Bearer "})
+    assert reply.status_code == 404
+    assert "read-only" in reply.json()["detail"]
+    assert f"/api/{name}" not in client.get("/openapi.json").json()["paths"]
+
+
+def test_an_edit_needs_the_token(editor):
+    for header in (b"", b"Bearer", b"Bearer wrong", TOKEN.encode(), "Bearer ç".encode()):
+        reply = editor.post("/api/add", json=PIX, headers={"Authorization": header})
+        assert reply.status_code == 401
+    assert editor.get("/api/add", params=PIX, headers=BEARER).status_code == 405
+    assert editor.get("/api/edits").json() == []
+    assert TOKEN not in editor.get("/api/service").text
+
+
+def test_add_block_and_undo(editor):
+    [added] = editor.post("/api/add", json=PIX, headers=BEARER).json()
+    assert synonyms(editor, "pix") == ["carro"]
+    editor.post("/api/block", json=PIX | {"a": "vagão"}, headers=BEARER).raise_for_status()
+    assert "vagão" not in synonyms(editor, "carro")
+    editor.post("/api/undo", headers=BEARER).raise_for_status()
+    assert "vagão" in synonyms(editor, "carro")
+    assert editor.post("/api/undo", json={"ids": [added["id"]]}, headers=BEARER).json() == [added]
+    assert editor.get("/api/edits").json() == []
+
+
+def test_a_glossary_is_imported_whole_or_not_at_all(editor):
+    rows = "palavra;relação;outra\nbólide;synonym;carro\n"
+    reply = editor.post("/api/import", content=rows + "pix;synonym;\n", headers=BEARER)
+    assert reply.json()["detail"].startswith("upload, line 3")
+    assert editor.get("/api/edits").json() == []
+    editor.post("/api/import", content=rows, headers=BEARER).raise_for_status()
+    assert synonyms(editor, "bólide") == ["carro"]
+
+
+def test_a_damaged_database_is_reported_without_its_path(make_client, own_db, tmp_path):
+    client = make_client(own_db)
+    (damaged := tmp_path / "damaged").write_text("not a database")
+    good = own_db.rename(tmp_path / "good")
+    damaged.rename(own_db)
+    for address in ("/health", "/api/related?word=carro"):
+        reply = client.get(address)
+        assert reply.status_code == 503
+        assert tmp_path.name not in reply.text
+    good.replace(own_db)
+    assert client.get("/health").json()["content_id"] == lkb.open(own_db).content_id

@@ -1,0 +1,163 @@
+"""Wrong input, and input past a limit, get a 4xx that says why."""
+
+import asyncio
+import gzip
+import threading
+
+import httpx
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lkb.service import limits, replies
+from lkb.service.app import create_app
+from lkb.service.server import served_hosts
+from lkb.service.service import Service
+from lkb.service.settings import Settings
+
+LONG_TEXT = "a" * (limits.TEXT_CHARACTERS + 1)
+
+
+def refused(reply):
+    return reply.status_code, reply.json()["detail"]
+
+
+@pytest.mark.parametrize(
+    ("address", "status", "said"),
+    [
+        ("related", 400, "word is required"),
+        ("related?word=", 400, "word is required"),
+        ("related?word=a&word=b", 400, "given twice"),
+        ("related?word=carro&limt=2", 400, "unknown option 'limt'"),
+        ("related?word=carro&db=other.db", 400, "unknown option 'db'"),
+        ("related?word=carro&limit=-1", 400, "limit"),
+        ("related?word=carro&limit=many", 400, "integer"),
+        ("related?word=carro&relation=cousin", 400, "unknown relation"),
+        ("related?word=carro&graph=none", 400, "redun2"),
+        ("related?word=c%E3o", 400, "UTF-8"),
+        ("related?word=" + "a" * 501, 413, "500"),
+        ("related?word=" + "a" * 40_000, 414, "query string"),
+        ("path?a=carro&b=gato&max=33", 413, "32"),
+        ("distance?pairs=pairs.csv", 400, "unknown option 'pairs'"),
+        (f"sts/score?a=x&b={LONG_TEXT}", 413, "5000"),
+        ("sts/score?a=x&b=%20", 400, "empty"),
+        ("sts/search?query=x", 400, "--index"),
+        ("nothing", 404, "/docs"),
+        ("sts/score/file", 405, "Not Allowed"),
+    ],
+    ids=lambda value: str(value)[:40],
+)
+def test_a_wrong_address(client, address, status, said):
+    got, detail = refused(client.get(f"/api/{address}"))
+    assert got == status
+    assert said in detail
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "said"),
+    [
+        (b"{", 400, "not JSON"),
+        (b"[" * 100_000, 400, "not JSON"),
+        (b'[["a", "b"]]', 400, '{"pairs": [...]}'),
+        (b'{"pairs": "pairs.csv"}', 400, "list"),
+        (b'{"pairs": [["a", "b"], ["c"]]}', 400, "pairs[1][1] is required"),
+        (b'{"pairs": [["a", "b", "c"]]}', 400, "pairs[0]"),
+        (b'{"pairs": [["a", 7]]}', 400, "string"),
+        (b'{"pairs": [' + b'["a","b"],' * limits.BATCH_ITEMS + b'["a","b"]]}', 413, "10000"),
+        (b" " * (limits.BODY_BYTES + 1), 413, "4 MB"),
+    ],
+    ids=lambda value: str(value)[:40],
+)
+def test_a_wrong_body(client, body, status, said):
+    got, detail = refused(client.post("/api/distance", content=body))
+    assert got == status
+    assert said in detail
+
+
+def test_a_body_of_unstated_length_has_the_same_limit(client):
+    chunks = (b" " * limits.MEGABYTE for _ in range(5))
+    assert client.post("/api/distance", content=chunks).status_code == 413
+
+
+def test_a_small_batch_cannot_ask_for_a_huge_answer(client, monkeypatch):
+    monkeypatch.setattr(replies, "ANSWER_BYTES", 5000)
+    assert client.post("/api/related", json={"words": ["carro"]}).status_code == 200
+    assert client.post("/api/related", json={"words": ["carro"] * 100}).status_code == 413
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        (b"a,b\n" + b"um gato,um carro\n" * (limits.BATCH_ITEMS + 1), "10,000 rows"),
+        (f"a,b\num gato,{LONG_TEXT}\n".encode(), "upload, line 2"),
+        (gzip.compress(b"\n" * (limits.FILE_BYTES + 1), 1), "unpacks"),
+    ],
+    ids=["rows", "text", "gzip"],
+)
+def test_a_file_past_a_limit(client, content, said):
+    status, detail = refused(client.post("/api/sts/score/file", content=content))
+    assert status == 413
+    assert said in detail
+
+
+@given(st.sampled_from(["related", "path", "completions", "sts/explain"]), st.data())
+def test_no_text_causes_a_server_error(client, name, data):
+    fields = ["word"] if name in ("related", "completions") else ["a", "b"]
+    asked = {field: data.draw(st.text(max_size=20)) for field in fields}
+    assert client.get(f"/api/{name}", params=asked).status_code in (200, 400)
+
+
+@pytest.mark.parametrize("host", ["localhost:8000", "127.0.0.1", "[::1]:80", "LOCALHOST"])
+def test_loopback_names_are_served(client, host):
+    assert client.get("/health", headers={"Host": host}).json()["status"] == "ok"
+
+
+@pytest.mark.parametrize("host", ["example.org", "localhost.example.org", "[", ""])
+@pytest.mark.parametrize("address", ["/", "/api/stats", "/metrics"])
+def test_other_names_are_not(client, address, host):
+    status, detail = refused(client.get(address, headers={"Host": host}))
+    assert status == 400
+    assert "--allow-host" in detail
+
+
+def test_beyond_loopback_names_are_checked_only_on_request():
+    assert served_hosts("0.0.0.0", "0.0.0.0", []) == []
+    assert "lkb.example.org" in served_hosts("0.0.0.0", "0.0.0.0", ["lkb.example.org"])
+    assert "localhost" in served_hosts("127.0.0.1", "127.0.0.1", [])
+
+
+def test_another_site_cannot_post(client):
+    headers = {"Sec-Fetch-Site": "cross-site"}
+    assert client.post("/api/related", json={"words": []}, headers=headers).status_code == 403
+
+
+def test_batches_past_the_queue_are_refused_and_other_queries_still_pass(tiny_db, monkeypatch):
+    release, answer = threading.Event(), Service.answer
+
+    def held(service, name, fields):
+        if "words" in fields:
+            release.wait(60)
+        return answer(service, name, fields)
+
+    monkeypatch.setattr(Service, "answer", held)
+    monkeypatch.setattr(limits, "WAITING_BATCHES", 3)
+    transport = httpx.ASGITransport(create_app(Settings(str(tiny_db))))
+
+    async def scenario():
+        async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as client:
+            batches = [
+                asyncio.create_task(client.post("/api/related", json={"words": ["carro"]}))
+                for _ in range(4)
+            ]
+            [turned_away], _ = await asyncio.wait(batches, return_when=asyncio.FIRST_COMPLETED)
+            assert turned_away.result().headers["Retry-After"]
+            assert (await client.get("/api/related?word=carro")).json()
+            assert (await client.get("/api/path?a=caniche&b=animal")).json()
+            assert sum(batch.done() for batch in batches) == 1
+            release.set()
+            return sorted(reply.status_code for reply in await asyncio.gather(*batches))
+
+    try:
+        assert asyncio.run(scenario()) == [200, 200, 200, 429]
+    finally:
+        release.set()

@@ -1,0 +1,54 @@
+import csv
+import io
+import json
+
+import openpyxl
+import pytest
+
+import sts
+from lkb.errors import InputError
+
+FILE = (
+    "Pares de teste;;;\n"
+    "id;frase1;frase2;nota\n"
+    "007;O cão viu o carro.;O cão viu o automóvel.;=1+1\n"
+    "008;Um gato dorme.;O núcleo do átomo.;NA\n"
+)
+PAIR = {"a": "O cão viu o carro.", "b": "O cão viu o automóvel."}
+
+
+def test_a_file_keeps_its_columns_and_order(client):
+    reply = client.post("/api/sts/score/file?format=csv", content=FILE.encode("utf-16"))
+    first, second = csv.DictReader(io.StringIO(reply.text))
+    assert (first["id"], first["nota"], second["nota"]) == ("007", "'=1+1", "NA")
+    assert float(first["score"]) == client.get("/api/sts/score", params=PAIR).json()[0]["score"]
+    assert reply.headers["Lkb-Rows"] == "2"
+    assert json.loads(reply.headers["Lkb-Notes"]) == ["upload, line 1: skipped as a title"]
+
+
+def test_a_workbook_comes_back_as_one(client):
+    scored = client.post("/api/sts/score/file?format=xlsx", content=FILE).content
+    sheet = openpyxl.load_workbook(io.BytesIO(scored)).active
+    assert (sheet["D2"].value, sheet["D2"].data_type) == ("=1+1", "s")
+    [again] = client.post("/api/sts/score/file?limit=1", content=scored).json()
+    assert again["score"] == again["input_score"]
+
+
+def test_clients_choose_among_the_operators_models_by_name(make_client, tiny_kb, tmp_path):
+    for name in ("ours", "other"):
+        sts.load("jaccard+", tiny_kb).save(tmp_path / name)
+    client = make_client(tiny_kb.path_on_disk, models=[str(tmp_path / "ours")])
+
+    def scored(**options):
+        return client.get("/api/sts/score", params=PAIR | options)
+
+    assert scored().json() == scored(model="ours").json() == scored(model="jaccard+").json()
+    assert scored(model="cosine ").json() == scored(model="cosine+").json() != scored().json()
+    for model in (str(tmp_path / "ours"), str(tmp_path / "other"), "other", "."):
+        assert scored(model=model).status_code in (400, 413)
+    assert tmp_path.name not in client.get("/api/service").text
+
+
+def test_two_models_cannot_share_a_name(make_client, tiny_db):
+    with pytest.raises(InputError, match="rename one"):
+        make_client(tiny_db, models=["old/model", "new/model"])

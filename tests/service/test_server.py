@@ -1,0 +1,136 @@
+"""The real command, with two workers and its engine."""
+
+import re
+import socket
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import psutil
+import pytest
+from click.testing import CliRunner
+
+import lkb
+from lkb.cli import main
+from tests.support import TINY_SOURCES
+
+ADDRESSES = [
+    "api/related?word=carro",
+    "api/path?a=carro&b=viatura",
+    "api/sts/score?a=um carro&b=um automóvel",
+]
+
+
+@pytest.fixture(scope="module")
+def database(tiny_db, tmp_path_factory):
+    path = tmp_path_factory.mktemp("served") / "lkb.db"
+    path.write_bytes(tiny_db.read_bytes())
+    return path
+
+
+@pytest.fixture(scope="module")
+def server(run_server, database):
+    with run_server(database, "--workers", "2", "--model", "cosine+") as running:
+        yield running
+        family = psutil.Process(running.process.pid).children(recursive=True)
+    assert running.process.returncode == 0
+    _, alive = psutil.wait_procs(family, timeout=5)
+    assert [process for process in alive if process.status() != psutil.STATUS_ZOMBIE] == []
+
+
+@pytest.fixture
+def http(server):
+    # A new connection for each request, so that both workers get some.
+    headers = {"Connection": "close"}
+    with httpx.Client(base_url=server.url, headers=headers, timeout=120) as client:
+        yield client
+
+
+def connect(server):
+    url = httpx.URL(server.url)
+    return socket.create_connection((url.host, url.port), timeout=60)
+
+
+def with_numpy(server):
+    children = psutil.Process(server.process.pid).children()
+    return [child for child in children if any("numpy" in m.path for m in child.memory_maps())]
+
+
+def test_it_listens_on_loopback_and_checks_the_host(server, http):
+    assert server.url.startswith("http://127.0.0.1:")
+    assert http.get("health", headers={"Host": "example.org"}).status_code == 400
+
+
+def test_accents_may_be_sent_as_curl_sends_them(server):
+    with connect(server) as connection:
+        head = "GET /api/lemmas?word=cães HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n"
+        connection.sendall(head.encode())
+        assert connection.makefile("rb").read().decode().endswith('[{"lemma":"cão"}]')
+
+
+def test_endless_headers_are_cut_off(server):
+    with connect(server) as connection, pytest.raises(ConnectionError):
+        connection.sendall(b"GET / HTTP/1.1\r\nHost: localhost\r\nLong: ")
+        for _ in range(500):
+            connection.sendall(b"a" * 65536)
+
+
+def test_metrics_count_the_requests_of_all_workers(http):
+    for _ in range(20):
+        http.get("api/between?a=carro&b=viatura")
+    counted = r'lkb_request_seconds_count{method="GET",route="/api/between",status="200"} (\S+)'
+    assert re.findall(counted, http.get("metrics").text) == ["20.0"]
+
+
+def test_errors_of_the_engine_reach_the_client(http):
+    reply = http.get("api/path?a=carro&b=gato&graph=none")
+    assert reply.status_code == 400
+    assert "no graph 'none'" in reply.json()["detail"]
+
+
+@pytest.mark.skipif(not hasattr(psutil.Process, "memory_maps"), reason="needs memory maps")
+def test_one_engine_holds_the_arrays_and_is_replaced_when_it_dies(server, http):
+    before = [http.get(address).json() for address in ADDRESSES * 4]
+    [engine] = with_numpy(server)
+    engine.kill()
+    while engine.is_running() and engine.status() != psutil.STATUS_ZOMBIE:
+        assert http.get(ADDRESSES[0]).json() == before[0]
+    assert [http.get(address).json() for address in ADDRESSES * 4] == before
+    assert len(with_numpy(server)) == 1
+
+
+def test_an_edit_and_a_rebuild_are_picked_up_under_load(http, database):
+    done = threading.Event()
+
+    def ask(address):
+        statuses = set()
+        while not statuses or not done.wait(0.02):
+            statuses.add(http.get(address).status_code)
+        return statuses
+
+    with ThreadPoolExecutor() as pool:
+        asking = pool.map(ask, ADDRESSES)
+        try:
+            lkb.open(database).add("bólide", "synonym", "carro")
+            assert http.get("api/distance?a=bólide&b=carro").json()[0]["distance"] == 1
+            lkb.build(database, sources_dir=TINY_SOURCES, offline=True, without=["tep"])
+            for _ in range(6):
+                assert "tep" not in http.get("api/service").json()["graphs"]
+                assert "tep" not in {row["graph"] for row in http.get("api/stats").json()}
+                assert http.get("api/related?word=bólide").json()[0]["word"] == "carro"
+        finally:
+            done.set()
+        assert list(asking) == [{200}] * len(ADDRESSES)
+
+
+def test_what_cannot_be_served_is_said_at_the_start(server, database, tmp_path):
+    for options, said in [
+        (["--db", tmp_path / "none.db"], "lkb build"),
+        (["--port", httpx.URL(server.url).port], "cannot listen"),
+        (["--token", "short"], "at least 8"),
+        (["--model", tmp_path / "none"], "no model"),
+    ]:
+        words = ["serve", "--db", database, "--port", 0, *options]
+        result = CliRunner().invoke(main, list(map(str, words)))
+        assert result.exit_code == 1
+        assert said in result.stderr
