@@ -1,6 +1,6 @@
 """The network as arrays, for walks and other work on many words at once."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -37,14 +37,22 @@ class Adjacency:
         return self.thousandths / np.float32(FULL_CONFIDENCE)
 
     def columns(self) -> list[np.ndarray]:
-        return [getattr(self, field.name) for field in fields(self)[1:]]
+        return [
+            self.relation,
+            self.targets,
+            self.sources,
+            self.thousandths,
+            self.votes,
+            self.pos,
+            self.own_pos,
+        ]
 
     def row_words(self) -> np.ndarray:
         """Return the word that each relation stands under."""
         return np.repeat(np.arange(len(self.starts) - 1, dtype=np.int32), np.diff(self.starts))
 
     def fact(self, place: int) -> Fact:
-        return Fact(*(int(column[place]) for column in self.columns()[1:]))
+        return Fact._make([column.item(place) for column in self.columns()[1:]])
 
     def where(self, keep: np.ndarray) -> "Adjacency":
         places = np.flatnonzero(keep)

@@ -1,19 +1,22 @@
 """Distances and paths in one selection of the network."""
 
 import os
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
 from lkb.errors import InputError
 from lkb.query import walk
 from lkb.query.adjacency import Adjacency
+from lkb.query.surest_path import REACHED, surest_path
 from lkb.query.vocabulary import Vocabulary
 
 _UNLIMITED = 1 << 30
 _PAIRS_PER_TASK = 2000
-_PATHS_KEPT = 4
 
 
 class Routes:
@@ -79,36 +82,21 @@ class Routes:
             parts = pool.map(search_part, np.array_split(a, tasks), np.array_split(b, tasks))
             return np.concatenate(list(parts))
 
+    @cached_property
+    def _reached(self) -> np.ndarray:
+        return np.zeros(len(self._part), REACHED)
+
     def path(self, first: str, second: str, most: int | None) -> list[tuple[int, int]] | None:
         """Return a shortest path, favouring sure steps, as (word, place in the adjacency)."""
         length = self.distance(first, second, most)
-        if length is None:
-            return None
-        goal = self._node(second)
-        # For each word reached so far: the confidence and the steps of the best path to it.
-        best: dict[int, tuple[float, list[tuple[int, int]]]] = {self._node(first): (1.0, [])}
-        for left in reversed(range(length)):
-            longer = [
-                (confidence * (1 + int(self.adjacency.thousandths[place])), [*steps, (word, place)])
-                for word, (confidence, steps) in best.items()
-                for place in self._steps_towards(word, goal, left)
-            ]
-            best = {}
-            for confidence, steps in sorted(longer, reverse=True):
-                if len(best) < _PATHS_KEPT:
-                    best.setdefault(int(self.adjacency.targets[steps[-1][1]]), (confidence, steps))
-        return best[goal][1]
+        if not length:
+            return None if length is None else []
+        ends, confidence = (self._node(first), self._node(second)), self.adjacency.thousandths
+        words = surest_path(*self._arrays, confidence, self._reached, *ends)
+        return [(word, self._surest_relation(word, target)) for word, target in pairwise(words)]
 
-    def _steps_towards(self, word: int, goal: int, left: int) -> list[int]:
-        """Return the surest relations of `word` that end `left` steps from `goal`."""
-        start, end = self.adjacency.starts[word : word + 2]
-        places = start + np.argsort(self.adjacency.thousandths[start:end], kind="stable")[::-1]
-        found = []
-        for place, target in zip(
-            places.tolist(), self.adjacency.targets[places].tolist(), strict=True
-        ):
-            if walk.search(*self._arrays, self._scratch, target, goal, left) == left:
-                found.append(place)
-                if len(found) == _PATHS_KEPT:
-                    break
-        return found
+    def _surest_relation(self, word: int, target: int) -> int:
+        starts, targets = map(memoryview, self._arrays)  # type: ignore[arg-type]
+        row = starts[word], starts[word + 1]
+        places = range(bisect_left(targets, target, *row), bisect_right(targets, target, *row))
+        return max(places, key=self.adjacency.thousandths.item)

@@ -85,6 +85,7 @@ class Database:
             )
         except (OSError, sqlite3.Error) as error:
             raise DatabaseError(f"cannot open {self.path}: {error}") from error
+        self.rows("PRAGMA cache_size = -32000")  # KiB, taken only as pages are read
         return "".join(row[0] for row in self.rows("SELECT version_num FROM alembic_version"))
 
     def close(self) -> None:

@@ -1,0 +1,157 @@
+"""Building, look-ups, distances and edits, beside networkx, NLTK and wn."""
+
+import random
+import shutil
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import networkx as nx
+
+import lkb
+from benchmarks.harness import Context, Result, python_process, timed
+from lkb.exports import export
+
+LOAD_WITH_NETWORKX = """
+import sys, networkx
+graph = networkx.Graph()
+for line in open(sys.argv[1], encoding="utf-8"):
+    triple, count = line.rsplit("\\t", 1)
+    if len(parts := triple.split(" ")) == 3:
+        graph.add_edge(parts[0], parts[2], relation=parts[1], votes=int(count))
+"""
+WORDS = 3000
+
+
+def _whole_processes(context: Context) -> Iterator[Result]:
+    sources = context.data / "sources"
+    load = python_process(["-c", LOAD_WITH_NETWORKX, *sources.glob("pt-lkb/triplos*")], 2)
+    peer = {"peer": "networkx loads PT-LKB", "peer_seconds": load.seconds}
+    build = ["-m", "lkb", "build", "--offline", "--sources-dir", sources, "--db"]
+    alone = python_process([*build, context.scratch / "one.db", "--only", "pt-lkb"])
+    yield Result("build PT-LKB alone", "cli", 1, *alone, **peer)
+    full = python_process([*build, context.scratch / "all.db"])
+    yield Result("build every source", "cli", 1, *full, **peer, target=1 / 6)
+    for command, target in {
+        "related carros": 20,
+        "related pessoa --format json": None,
+        "related carrro": None,
+        "lemmas fomos": None,
+        "distance cão gato": None,
+        "path caniche democracia": None,
+        "stats": None,
+    }.items():
+        usage = python_process(["-m", "lkb", *command.split()], 3)
+        yield Result(f"lkb {command}", "cli", 1, *usage, **peer, target=target)
+
+
+def _nltk_wordnet(sources: Path, folder: Path):
+    """Lay out the same WordNet and OpenWordNet-PT as NLTK's download has them."""
+    import nltk
+    from nltk.corpus.reader import CorpusReader, WordNetCorpusReader
+
+    (folder / "por").mkdir(parents=True)
+    shutil.copyfile(sources / "own-pt/wn-data-por.tab", folder / "por/wn-data-por.tab")
+    (folder / "lexnames").write_text("".join(f"{n:02} lex{n} 1\n" for n in range(45)))
+    for name, letter in {"noun": "n", "verb": "v", "adj": "a", "adv": "r"}.items():
+        data = shutil.copyfile(sources / f"wordnet-3.0/data.{name}", folder / f"data.{name}")
+        offsets = defaultdict(list)
+        for line in data.read_text().splitlines():
+            if line[0] != " ":
+                offset, _, _, _, word = line.split()[:5]
+                offsets[word.lower().partition("(")[0]].append(offset)
+        index = (f"{w} {letter} {len(o)} 0 {len(o)} 0 {' '.join(o)}\n" for w, o in offsets.items())
+        (folder / f"index.{name}").write_text("".join(index))
+        (folder / f"{name}.exc").touch()
+
+    class WordNet30(WordNetCorpusReader):
+        def map_wn(self, version="wordnet"):
+            return None
+
+    nltk.data.path.append(str(folder))
+    return WordNet30(str(folder), CorpusReader(str(folder), r".*/wn-data-.*\.tab"))
+
+
+def _synonyms(context: Context) -> Iterator[Result]:
+    import wn
+
+    reader = _nltk_wordnet(context.data / "sources", context.scratch / "nltk")
+    export(lkb.open(), "wn-lmf", context.scratch / "own-pt.xml", graph="own-pt")
+    wn.config.data_directory = context.scratch / "wn"
+    wn.add(context.scratch / "own-pt.xml", progress_handler=None)
+    wordnet, kb = wn.Wordnet(), lkb.open()
+    askers = {
+        "lkb": kb.synonyms,
+        "NLTK": lambda word: reader.synonyms(word, lang="por"),
+        "wn": lambda word: [synset.lemmas() for synset in wordnet.synsets(word)],
+    }
+    words = random.Random(1).sample(sorted(reader.all_lemma_names(lang="por")), WORDS)
+    for ask in askers.values():
+        assert ask("carro")
+    for when in ("first time", "again"):
+        times = {name: timed(lambda ask=ask: list(map(ask, words))) for name, ask in askers.items()}
+        for peer in ("NLTK", "wn"):
+            work = f"synonyms, {when}"
+            yield Result(work, "python", WORDS, times["lkb"], None, peer, times[peer], 2)
+    kb = lkb.open()
+    yield Result(
+        "related, first time", "python", WORDS, timed(lambda: list(map(kb.related, words)))
+    )
+    yield Result("related pessoa, first time", "python", 1, timed(lambda: kb.related("pessoa")))
+
+
+def _distances(context: Context, name: str) -> Iterator[Result]:
+    kb, choose = lkb.open(), random.Random(2)
+    graph = nx.Graph(link[:3:2] for link in kb.links(name))
+    nodes = sorted(graph)
+    # Copies, so that neither side finds the words by identity or with their hashes cached.
+    pairs = [[word.encode().decode() for word in choose.sample(nodes, 2)] for _ in range(200_000)]
+    few = pairs[-3000:]
+
+    def with_networkx() -> None:
+        for a, b in few:
+            with suppress(nx.NetworkXNoPath):
+                nx.shortest_path_length(graph, a, b)
+
+    each = timed(with_networkx) / len(few)
+    kb.distances([("cão", "gato")], name), kb.distance("cão", "gato", name)
+    ours = timed(lambda: [kb.distance(a, b, name) for a, b in few])
+    yield Result(
+        f"one distance, {name}", "python", len(few), ours, None, "networkx", each * len(few), 10
+    )
+    ours = timed(lambda: [kb.path(a, b, name) for a, b in few[:300]])
+    yield Result(f"path, {name}", "python", 300, ours, None, "networkx", each * 300)
+    for size in (20_000, 200_000):
+        batch = pairs[:size]
+        ours = timed(lambda batch=batch: kb.distances(batch, name))
+        yield Result(f"distances, {name}", "python", size, ours, None, "networkx", each * size, 40)
+    for size in (20_000, 200_000) if name == "all" else ():
+        file = context.scratch / "pairs.tsv"
+        file.write_text("a\tb\n" + "".join(f"{a}\t{b}\n" for a, b in pairs[:size]), "utf-8")
+        usage = python_process(["-m", "lkb", "distance", "--pairs", file, "--format", "tsv"])
+        yield Result("distance --pairs", "cli", size, *usage, "networkx", each * size)
+
+
+def _edits(context: Context) -> Iterator[Result]:
+    for size in (2_000, 20_000):
+        database = shutil.copyfile(context.database, context.scratch / f"edited{size}.db")
+        glossary = context.scratch / "glossary.tsv"
+        rows = (
+            f"produto{n}\tsynonym\t{word}\n" for n, word in enumerate(lkb.open().words()[:size])
+        )
+        glossary.write_text("".join(rows), "utf-8")
+        command = ["-m", "lkb", "--db", database]
+        yield Result(
+            "import a glossary", "cli", size, *python_process([*command, "import", glossary])
+        )
+        usage = python_process([*command, "related", "carros"])
+        yield Result("lkb related carros, with edits", "cli", size, *usage)
+
+
+def run(context: Context) -> Iterator[Result]:
+    yield from _whole_processes(context)
+    yield from _synonyms(context)
+    yield from _distances(context, "redun3")
+    yield from _distances(context, "all")
+    yield from _edits(context)
