@@ -13,8 +13,11 @@ from lkb.errors import (
 from lkb.paths import StrPath, database_path
 from lkb.query.knowledge_base import KnowledgeBase
 from lkb.records import Edit, Entry, GraphStats, Link, Related, SourceInfo, SourceOutcome
+from lkb.senses.records import Chain, CommonHypernym, Neighbour, Sense, Step
 
 __all__ = [
+    "Chain",
+    "CommonHypernym",
     "DatabaseError",
     "Edit",
     "Entry",
@@ -25,10 +28,13 @@ __all__ = [
     "Link",
     "LkbError",
     "ModelError",
+    "Neighbour",
     "Related",
+    "Sense",
     "SourceError",
     "SourceInfo",
     "SourceOutcome",
+    "Step",
     "build",
     "open",
 ]

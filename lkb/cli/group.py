@@ -1,7 +1,9 @@
 """A command group that imports only the command being run, and turns errors into messages."""
 
 import importlib
+import io
 import pkgutil
+import sys
 from typing import Any
 
 import click
@@ -28,6 +30,8 @@ class CommandFolder(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, as JSON and XML need
         try:
             return super().invoke(ctx)
         except LkbError as error:

@@ -9,6 +9,7 @@ from lkb.query.vocabulary import checked_word
 from lkb.records import Edit
 from lkb.relations import BY_CODE, BY_NAME, parse_relation
 from lkb.storage.edits import changing_edits
+from lkb.words.text import unaccented
 
 Triple = tuple[str, str, str]
 
@@ -20,9 +21,14 @@ def _stored_word(snapshot: Snapshot, text: str) -> str:
         raise InputError(f"{text!r} is not a word" if form else "a word is empty")
     if exact := snapshot.overlay.spelled([form]):
         return exact[form].word
-    # A name such as "Teams" is a word of its own, however much it looks like an inflection.
-    entries = () if text != text.lower() else snapshot.vocabulary.entries(form, 0)
-    return entries[0].word if entries else form
+    # New terms look like inflections by chance, so only the surest readings are taken: missing
+    # accents, and plurals. A name such as "Teams" is never a plural.
+    plural = form.endswith("s") and text == text.lower()
+    for entry in snapshot.vocabulary.entries(form, 0)[:1]:
+        noun, verb, adjective, _ = entry.pos_votes
+        if unaccented(entry.word) == form or (plural and noun + adjective > verb):
+            return entry.word
+    return form
 
 
 def checked_triple(snapshot: Snapshot, a: str, relation: str, b: str) -> Triple:
@@ -34,11 +40,14 @@ def checked_triple(snapshot: Snapshot, a: str, relation: str, b: str) -> Triple:
 
 def blockable_triple(snapshot: Snapshot, a: str, relation: str, b: str) -> Triple:
     """Refuse unknown words: blocking a misspelling would seem to work and hide nothing."""
-    triple = first, _, second = checked_triple(snapshot, checked_word(a), relation, checked_word(b))
-    for word in (first, second):
-        if not snapshot.overlay.spelled([word]):
-            raise InputError(f"{word!r} is not in the network, so there is nothing to block")
-    return triple
+    words = []
+    for text in (a, b):
+        form = checked_word(text)
+        known = [*snapshot.overlay.spelled([form]).values(), *snapshot.vocabulary.entries(form, 0)]
+        if not known:
+            raise InputError(f"{text!r} is not in the network, so there is nothing to block")
+        words.append(known[0].word)
+    return checked_triple(snapshot, words[0], relation, words[1])
 
 
 def _either_way(a: str, relation: str, b: str) -> Triple:
