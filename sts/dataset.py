@@ -55,7 +55,7 @@ def on_our_scale(scores: np.ndarray, score_range: ScoreRange) -> np.ndarray:
         raise InputError(f"the score range {low:g} to {high:g} must go from low to high")
     if score_range == (LOWEST, HIGHEST):
         return scores
-    return LOWEST + (HIGHEST - LOWEST) * (scores - low) / (high - low)
+    return np.asarray(LOWEST + (HIGHEST - LOWEST) * (scores - low) / (high - low))
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +128,7 @@ class LabelledPairs:
     @property
     def scored(self) -> np.ndarray:
         """A mask of the pairs that have a score."""
-        return ~np.isnan(self.scores)
+        return np.asarray(~np.isnan(self.scores))
 
     @property
     def labelled(self) -> np.ndarray:

@@ -38,6 +38,10 @@ def _all_numbers(cells: Column) -> bool:
     return len(cells) > 1 and all(map(is_number, cells))
 
 
+def _is_prose(cells: Column) -> bool:
+    return sum(len(cell.split()) > 1 for cell in cells) > len(cells) / 2
+
+
 def _typed_column(role: Role, free: dict[int, Column]) -> int | None:
     fitting = []
     for index, cells in free.items():
@@ -58,9 +62,7 @@ def _text_columns(roles: Sequence[Role], free: dict[int, Column]) -> list[int]:
         any,
         lambda cells: not all(is_number(cell) for cell in cells if cell),
         lambda cells: not all(_CODE.fullmatch(cell) for cell in cells if cell),
-        lambda cells: (
-            not sentences or sum(len(cell.split()) > 1 for cell in cells) > len(cells) / 2
-        ),
+        lambda cells: not sentences or _is_prose(cells),
     ):
         narrowed = [index for index in candidates if keeps(free[index])]
         if len(narrowed) >= len(roles):
@@ -92,6 +94,16 @@ def assign_columns(
                 f"{file} has two columns named {names[index]!r}; "
                 f"choose by position with --columns {order}"
             )
+    # A column named `target` may hold a second sentence, or a label.
+    prose = any(_is_prose(cells) for i, cells in enumerate(columns) if i not in named.values())
+    for role in roles:
+        if (
+            role.sentences
+            and prose
+            and role.name in named
+            and _all_numbers(columns[named[role.name]])
+        ):
+            del named[role.name]
     positions |= named
 
     def free() -> dict[int, Column]:

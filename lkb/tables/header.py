@@ -81,8 +81,9 @@ def _looks_like_header(
         return False
     if any(len(name.split()) > 3 or name[-1] in ".?!…" for name in names):
         return False
-    known = {header for role in roles for header in role.headers() if len(header) > 2}
-    if known.intersection(header_key(word) for name in names for word in re.split(r"[ _]", name)):
+    known = {key.rstrip("12") for role in roles for key in role.headers() if len(key) > 3}
+    openings = [header_key(re.split(r"[ _]", name)[0]) for name in names]
+    if known.intersection(map(header_key, names)) or sum(word in known for word in openings) > 1:
         return True
     longest = max(len(name.split()) for name in names)
     wordier = [max(len(cell.split()) for cell in row) > longest + 1 for row in body]

@@ -14,6 +14,7 @@ SAMPLE_RECORDS = 1000
 
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
 _LINE_OF_CELLS = re.compile(r"\s*\[[ \t]*[^\s\[{\]][^\n]*\][ \t\r]*(\n\s*\[)?")
+_SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _decode = json.JSONDecoder().raw_decode
 
 Record = tuple[int, Any]
@@ -71,6 +72,10 @@ class _Values:
                 raise InputError(f"{self._name}, line {line}: bad JSON: {error.msg}") from None
             except (RecursionError, ValueError):
                 raise LimitError(f"{self._name}, line {line}: too deep or long a value") from None
+            if _SURROGATE_ESCAPE.search(self._text, self._at, end):
+                # Half of an emoji, left where a text was cut short, cannot be written out.
+                halves = json.dumps(value, ensure_ascii=False).encode("utf-16", "surrogatepass")
+                value = json.loads(halves.decode("utf-16", "replace"))
             self._advance(end)
             return line, value
 

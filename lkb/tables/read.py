@@ -17,7 +17,7 @@ from lkb.tables.columns import assign_columns
 from lkb.tables.delimited import read_delimited
 from lkb.tables.header import extent, find_header, usual_extent
 from lkb.tables.json_rows import read_json
-from lkb.tables.roles import Role, cell_text
+from lkb.tables.roles import Role, cell_text, names_every_role
 from lkb.tables.source import RawRow, Source, TableOptions, open_source
 
 __all__ = ["Role", "Row", "Table", "TableOptions", "keyed_table", "read_table", "table_of"]
@@ -125,6 +125,8 @@ def _lay_out(
         margin = min(next(i for i, cell in enumerate(cells) if cell) for _, cells in texts)
         if has_header:
             header, names = sample[0][1], texts[0][1]
+            if not (options.header or options.columns or names_every_role(names, roles)):
+                table.notes.append(f"{table.place(texts[0][0])}: read as the header")
             width = max(extent(cells[: len(names)]) for _, cells in texts) - margin
             names = names[margin : margin + width]
             sample, texts = sample[1:], texts[1:]

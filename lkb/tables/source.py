@@ -73,7 +73,7 @@ class Source:
         head = self._read_ahead()
         self._compressed = head.startswith(b"\x1f\x8b")
         if self._compressed:
-            self._stream = stack.enter_context(gzip.open(self._stream))  # type: ignore[assignment]  # noqa: SIM115
+            self._stream = stack.enter_context(gzip.open(self._stream))  # type: ignore[arg-type]  # noqa: SIM115
             head = self._read_ahead()
         self.kind = next((kind for mark, kind in _SIGNATURES.items() if head.startswith(mark)), "")
         if self.kind == "xls":

@@ -11,6 +11,7 @@ from lkb.tables.read import SAMPLE_ROWS, Role, Table, TableOptions, keyed_table
 from lkb.tables.source import MAX_LINE, Source
 
 _MAX_DEPTH = 50
+_USUAL_ORDER = ["id", "t", "h", "similarity", "entailment"]
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\r": "&#13;"})
 
@@ -81,7 +82,7 @@ def read_assin(source: Source, roles: Sequence[Role], options: TableOptions) -> 
     if not sample and "<entailment-corpus" not in source.head:
         raise InputError(f"{source.name} is XML, but has none of ASSIN's <pair> elements")
     present = dict.fromkeys(chain(("t", "h"), (key for _, pair in sample for key in pair)))
-    keys = [key for key in ("id", "t", "h", "similarity", "entailment") if key in present]
+    keys = [key for key in _USUAL_ORDER if key in present]
     keys += [key for key in present if key not in keys]
     rows = ((line, list(map(pair.get, keys))) for line, pair in chain(sample, records))
     table = keyed_table(source.name, keys, rows, roles, options)

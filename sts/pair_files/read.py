@@ -15,13 +15,13 @@ _TEXTS = "sentence sentença frase text texto question pergunta questão sent s 
 FIRST = Role(
     "a",
     f"{numbered(_TEXTS, 1)} premise premissa t first primeira primeira_frase left esquerda "
-    "source origem original query consulta anchor",
+    "question pergunta query consulta anchor original origem source",
     sentences=True,
 )
 SECOND = Role(
     "b",
     f"{numbered(_TEXTS, 2)} hypothesis hipótese h second segunda segunda_frase right direita "
-    "target destino candidate candidata candidato",
+    "answer resposta candidate candidata candidato destino target",
     sentences=True,
 )
 ID = Role("id", "pair_id sentence_pair_id", required=False)

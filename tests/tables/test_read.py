@@ -139,6 +139,15 @@ def test_a_skipped_title_and_an_old_encoding_are_noted(read):
     assert "line 1: skipped as a title" in table.notes[1]
 
 
+def test_half_an_emoji_in_json_is_replaced(read):
+    content = r'{"a": "ol\u00e1 \ud83d", "b": "\ud83d\ude00"}'
+    assert values(read(content)) == [("olá \ufffd", "😀", "")]
+
+
+def test_a_column_of_numbers_is_not_a_sentence_whatever_its_name(read):
+    assert values(read("a,outra,b\n" + BODY)) == values(read(CSV))
+
+
 def test_a_mistyped_first_score_does_not_make_a_header(read):
     assert len(values(read(BODY.replace("3.5", "três")))) == len(ROWS)
 
