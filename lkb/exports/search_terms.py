@@ -23,6 +23,8 @@ _PLAIN_TERM = re.compile(rf"{_TOKEN}(?:[ '.-]{_TOKEN})*\.?")
 _tokens = re.compile(_TOKEN).findall
 _words = re.compile(rf"{_TOKEN}(?:['-]{_TOKEN})*").findall
 _LEAST_ZIPF_OF_AN_OLD_SPELLING = 1.5
+# In today's text these are English words (annual, cellular), not the spelling of before 1943.
+_ETYMOLOGICAL = re.compile(r"([bdfglmnpt])\1|[prt]h|y")
 _LONGEST_WORD = 100
 _TEXT = Role("text", "texto word palavra termo term frase sentence título title nome name")
 
@@ -37,9 +39,13 @@ class SearchTerms:
             "SELECT word, pt_pt, pt_br FROM word WHERE pt_pt IS NOT NULL OR pt_br IS NOT NULL"
         )
         current, zipf = {form for row in rows for form in row}, Frequencies().zipf
+
+        def in_use(form: str) -> bool:
+            seen = zipf(form) >= _LEAST_ZIPF_OF_AN_OLD_SPELLING and not _ETYMOLOGICAL.search(form)
+            return seen or form in current
+
         self.other_spellings = {
-            word: [f for f in forms if f in current or zipf(f) >= _LEAST_ZIPF_OF_AN_OLD_SPELLING]
-            for word, forms in selection.spellings().items()
+            word: list(filter(in_use, forms)) for word, forms in selection.spellings().items()
         }
 
     def is_safe(self, term: str) -> bool:

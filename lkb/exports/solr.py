@@ -20,9 +20,14 @@ from lkb.relations import BY_CODE, HYPERNYM, HYPONYM, SYNONYM, parse_relations
 from lkb.storage.layout import LABELS, USER_BIT
 from lkb.tables.source import TableOptions
 
-DEFAULT_CONFIDENCE = 0.5
+DEFAULT_CONFIDENCE = 0.7
 DEFAULT_LIMIT = 4
 _EXAMPLES_IN_A_NOTE = 5
+# Dictionaries give these a harmless sense (anal for anual), but texts mostly use another.
+_RISKY_WORDS = (
+    "anal bicha boceta broche buceta cacete cadela coito gozar gozo grelo pica piranha porra "
+    "punheta puto rabo rola tesão transar trepar veado"
+)
 
 
 def _codes(selection: Selection) -> list[int]:
@@ -50,8 +55,8 @@ def _unwanted(selection: Selection) -> np.ndarray:
     if selection.variety:
         either = LABELS["pt-PT"] | LABELS["pt-BR"]
         unwanted |= labels & either == either - LABELS[selection.variety]
-    found: np.ndarray = ids[unwanted]
-    return found
+    risky = selection.snapshot.database.spelled(_RISKY_WORDS.split())
+    return np.append(ids[unwanted], [entry.id for entry in risky.values()])
 
 
 def _expansions(

@@ -97,10 +97,8 @@ class _Grouping:
             words = [row[4] for row in group if row[4] in self.words]
             if place in found or not words or wanted_pos not in (0, pos):
                 continue
-            words.sort(
-                key=lambda word, among=words[:]: -len(self.synonyms[word].intersection(among))
-            )  # type: ignore[misc]
-            members = self._clique(words)
+            support = {word: len(self.synonyms[word].intersection(words)) for word in words}
+            members = self._clique(sorted(words, key=support.__getitem__, reverse=True))
             news = self._cover_synonyms(members)
             if key in glosses:
                 found[place] = Synset(key, pos, members, glosses[key], key)

@@ -125,9 +125,9 @@ def test_wn_lmf_is_valid_and_implies_the_graph_and_nothing_else(edited_kb, tmp_p
 
 
 def test_wn_lmf_of_the_real_network_is_valid(real_kb, tmp_path):
-    export(real_kb, "wn-lmf", tmp_path / "out.xml", "redun3")
+    export(real_kb, "wn-lmf", tmp_path / "out.xml", "wiktionary")
     lexicon = valid_lexicon(tmp_path / "out.xml")
-    assert implied_relations(lexicon) == both_ways(real_kb.links("redun3"))
+    assert implied_relations(lexicon) == both_ways(real_kb.links("wiktionary"))
 
 
 def test_wn_imports_wn_lmf_with_senses_apart(tiny_kb, tmp_path, monkeypatch):
