@@ -15,7 +15,7 @@ from starlette.exceptions import HTTPException
 from lkb.errors import LkbError
 from lkb.service.edit_queries import EDIT_COMMANDS
 from lkb.service.endpoints import Endpoint, Endpoints
-from lkb.service.engine_client import Address, Engines
+from lkb.service.engine_client import Address
 from lkb.service.gate import Gate
 from lkb.service.limits import LIMITS
 from lkb.service.metrics import Metrics
@@ -37,8 +37,7 @@ def _methods(query: Query) -> list[str]:
 def _add_queries(
     app: FastAPI, service: Service, engines: Sequence[Address]
 ) -> dict[tuple[str, str], Endpoint]:
-    answer = Engines(engines).answer if engines else service.answer
-    endpoints, routes = Endpoints(answer, len(engines) or 1, service.settings.token), {}
+    endpoints, routes = Endpoints(service, engines), {}
     for query in service.queries.values():
         path, package = f"/api/{query.name}", query.name.partition("/")[0]
         tag = "edits" if query.kind is Kind.EDIT else package if "/" in query.name else "lkb"

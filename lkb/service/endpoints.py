@@ -2,10 +2,11 @@
 
 import asyncio
 import secrets
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from urllib.parse import parse_qsl
+from functools import lru_cache
+from urllib.parse import unquote_plus
 
 import orjson
 from starlette.exceptions import HTTPException
@@ -14,9 +15,12 @@ from starlette.responses import Response
 
 from lkb.errors import InputError, LimitError
 from lkb.service import limits
+from lkb.service.engine_client import Address, Engines
 from lkb.service.query import Fields, Form, Kind, Query
+from lkb.service.recent import RecentReplies
 from lkb.service.refusals import RETRY
 from lkb.service.replies import MEDIA_TYPES, Reply
+from lkb.service.service import Service
 
 Endpoint = Callable[[Request], Awaitable[Response]]
 Answerer = Callable[[str, Fields], Reply]
@@ -43,13 +47,20 @@ class Lane:
         return await asyncio.wrap_future(self._threads.submit(self._answer, query.name, fields))
 
 
-def _url_fields(request: Request, form: Form) -> Fields:
+@lru_cache(256)  # All but the word are the same from request to request.
+def _url_field(part: bytes) -> tuple[str, str]:
     try:
-        given = parse_qsl(request.scope["query_string"].decode(), errors="strict")
+        name, _, value = unquote_plus(part.decode(), errors="strict").partition("=")
     except UnicodeError:
         raise InputError("the query string is not UTF-8") from None
+    return name, value
+
+
+def _url_fields(request: Request, form: Form) -> Fields:
     fields: Fields = {}
-    for name, value in given:
+    for name, value in map(_url_field, request.scope["query_string"].split(b"&")):
+        if not value:
+            continue
         if name in form.repeatable:
             fields.setdefault(name, []).append(value)
         elif name in fields:
@@ -95,13 +106,20 @@ def _response(reply: Reply) -> Response:
     return Response(reply.body, 200, reply.headers, MEDIA_TYPES[reply.output_format])
 
 
+def _is_quick(query: Query, fields: Fields) -> bool:
+    # Telling a word's senses apart takes many look-ups.
+    return query.kind is Kind.LOOKUP and fields.get("sense") is None
+
+
 class Endpoints:
     """Look-ups are answered on the spot. Batches queue apart from single questions."""
 
-    def __init__(self, answer: Answerer, engines: int, token: str | None) -> None:
-        self._single = Lane(answer, 4 * engines, limits.WAITING_REQUESTS)
-        self._bulk = Lane(answer, 2 * engines, limits.WAITING_BATCHES)
-        self._token = (token or "").encode()
+    def __init__(self, service: Service, engines: Sequence[Address]) -> None:
+        answer = Engines(engines).answer if engines else service.answer
+        self._recent = RecentReplies(service.kb)
+        self._single = Lane(answer, 4 * max(len(engines), 1), limits.WAITING_REQUESTS)
+        self._bulk = Lane(answer, 2 * max(len(engines), 1), limits.WAITING_BATCHES)
+        self._token = (service.settings.token or "").encode()
 
     def _authorise(self, request: Request) -> None:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
@@ -114,16 +132,22 @@ class Endpoints:
             )
 
     async def _answer_one(self, query: Query, fields: Fields) -> Response:
-        # Telling a word's senses apart takes many look-ups.
-        if query.kind is Kind.LOOKUP and fields.get("sense") is None:
+        if _is_quick(query, fields):
             return _response(query.answer(fields))
         with self._single.place():
             return _response(await self._single.answer(query, fields))
 
     def get(self, query: Query) -> Endpoint:
         async def endpoint(request: Request) -> Response:
+            asked = request.scope["query_string"]
+            if response := self._recent.get(query.name, asked):
+                return response
             fields = query.form.checked(_url_fields(request, query.form))
-            return await self._answer_one(query, fields)
+            if not _is_quick(query, fields):
+                return await self._answer_one(query, fields)
+            response = _response(query.answer(fields))
+            self._recent.keep(query.name, asked, response)
+            return response
 
         return endpoint
 

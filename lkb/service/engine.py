@@ -57,6 +57,8 @@ def _keep_warm(service: Service) -> None:
                         warm_up()
                     except LkbError as error:
                         log.warning("%s", error)
+                    except Exception:
+                        log.exception("a warm-up failed")
                 # The last network's arrays are in reference cycles, and would wait long to go.
                 gc.collect()
         time.sleep(_SECONDS_BETWEEN_LOOKS)

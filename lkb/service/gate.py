@@ -47,11 +47,9 @@ class Gate:
         self._hosts = {host.lower().strip("[]") for host in hosts}
 
     def _check(self, scope: Scope) -> None:
-        if self._hosts:
-            # Else a web page could reach this server by pointing its own name at loopback.
-            header = next((value for name, value in scope["headers"] if name == b"host"), b"")
-            if _host_name(header) not in self._hosts:
-                raise HTTPException(400, "this Host is not served; `--allow-host` adds a name")
+        # Else a web page could reach this server by pointing its own name at loopback.
+        if self._hosts and _host_name(dict(scope["headers"]).get(b"host", b"")) not in self._hosts:
+            raise HTTPException(400, "this Host is not served; `--allow-host` adds a name")
         if len(scope["query_string"]) > QUERY_STRING_BYTES:
             limit = f"{QUERY_STRING_BYTES // 1024} kB"
             raise HTTPException(414, f"the query string is over {limit}; POST the options as JSON")

@@ -13,6 +13,7 @@ LIMITS = {
     "header_bytes": (HEADER_BYTES := 64 * 1024),
     "body_bytes": (BODY_BYTES := 4 * MEGABYTE),
     "file_bytes": (FILE_BYTES := 16 * MEGABYTE),
+    "unpacked_bytes": (UNPACKED_BYTES := 64 * MEGABYTE),
     "answer_bytes": (ANSWER_BYTES := 32 * MEGABYTE),
     "batch_items": (BATCH_ITEMS := 10_000),
     "word_characters": MAX_WORD_LENGTH,

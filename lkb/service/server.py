@@ -1,5 +1,6 @@
 """Starting the engines and the workers, and stopping them."""
 
+import gc
 import ipaddress
 import json
 import os
@@ -25,11 +26,15 @@ from lkb.service.settings import LOOPBACK_HOSTS, Settings
 _HANDOVER = "LKB_WORKER_SETTINGS"
 _SHORTEST_TOKEN = 8
 _SECONDS_TO_FINISH = 10
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def worker_app() -> ASGIApp:
     from lkb.service.app import create_app
 
+    # Look-ups fill caches with small objects, which the collector would walk over and over.
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     settings, engines = json.loads(os.environ[_HANDOVER])
     return create_app(Settings(*settings), [Address(*engine) for engine in engines])
 

@@ -4,6 +4,7 @@ import gzip
 import io
 import os
 import tempfile
+import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,7 +14,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from lkb.errors import InputError, LimitError
-from lkb.service.limits import FILE_BYTES, MEGABYTE, Name
+from lkb.service.limits import MEGABYTE, UNPACKED_BYTES, Name
 from lkb.tables.source import TableOptions
 
 Ending = Annotated[
@@ -42,13 +43,20 @@ def without_folder(message: str, path: Path) -> str:
     return message.replace(f"{path.parent}{os.sep}", "")
 
 
+def _unpacked_size(content: bytes) -> int:
+    """Measure gzip, and the zip of a workbook. Damage is left for the table reader to explain."""
+    with suppress(gzip.BadGzipFile, EOFError, zlib.error), gzip.open(io.BytesIO(content)) as packed:
+        content = packed.read(UNPACKED_BYTES + 1)
+    with suppress(Exception), zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return max(len(content), sum(member.file_size for member in archive.infolist()))
+    return len(content)
+
+
 @contextmanager
 def uploaded(content: bytes, ending: str | None) -> Iterator[Path]:
     """Yield the file, in a folder of its own that errors do not mention."""
-    # Whatever is not whole gzip is left to the table reader, to read or to explain.
-    with suppress(gzip.BadGzipFile, EOFError, zlib.error), gzip.open(io.BytesIO(content)) as packed:
-        if len(packed.read(FILE_BYTES + 1)) > FILE_BYTES:
-            raise LimitError(f"the file unpacks to over {FILE_BYTES // MEGABYTE} MB")
+    if _unpacked_size(content) > UNPACKED_BYTES:
+        raise LimitError(f"the file unpacks to over {UNPACKED_BYTES // MEGABYTE} MB")
     with tempfile.TemporaryDirectory(prefix="lkb-") as folder:
         path = Path(folder, f"upload.{ending}" if ending else "upload")
         path.write_bytes(content)

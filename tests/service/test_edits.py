@@ -64,3 +64,10 @@ def test_a_damaged_database_is_reported_without_its_path(make_client, own_db, tm
         assert tmp_path.name not in reply.text
     good.replace(own_db)
     assert client.get("/health").json()["content_id"] == lkb.open(own_db).content_id
+
+
+def test_a_repeated_look_up_follows_an_edit_made_elsewhere(make_client, own_db):
+    client = make_client(own_db)
+    assert synonyms(client, "carro") == synonyms(client, "carro") != []
+    lkb.open(own_db).add(**PIX)
+    assert "pix" in synonyms(client, "carro")

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lkb.service import limits, replies
+from lkb.service import limits, replies, uploads
 from lkb.service.app import create_app
 from lkb.service.server import served_hosts
 from lkb.service.service import Service
@@ -90,14 +90,23 @@ def test_a_small_batch_cannot_ask_for_a_huge_answer(client, monkeypatch):
     [
         (b"a,b\n" + b"um gato,um carro\n" * (limits.BATCH_ITEMS + 1), "10,000 rows"),
         (f"a,b\num gato,{LONG_TEXT}\n".encode(), "upload, line 2"),
-        (gzip.compress(b"\n" * (limits.FILE_BYTES + 1), 1), "unpacks"),
     ],
-    ids=["rows", "text", "gzip"],
+    ids=["rows", "text"],
 )
 def test_a_file_past_a_limit(client, content, said):
     status, detail = refused(client.post("/api/sts/score/file", content=content))
     assert status == 413
     assert said in detail
+
+
+def test_a_packed_file_counts_at_its_full_size(client, monkeypatch):
+    pairs = b"a,b\n" + b"um gato,um carro\n" * 1000
+    workbook = client.post("/api/sts/score/file?format=xlsx", content=pairs).content
+    assert client.post("/api/sts/score/file", content=gzip.compress(pairs)).status_code == 200
+    monkeypatch.setattr(uploads, "UNPACKED_BYTES", len(pairs) - 1)
+    assert client.post("/api/sts/score/file", content=gzip.compress(pairs)).status_code == 413
+    monkeypatch.setattr(uploads, "UNPACKED_BYTES", len(workbook))
+    assert client.post("/api/sts/score/file", content=workbook).status_code == 413
 
 
 @given(st.sampled_from(["related", "path", "completions", "sts/explain"]), st.data())

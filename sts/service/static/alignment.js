@@ -1,9 +1,10 @@
 // Two sentences with their matched words joined: in two rows where they fit, else in two columns.
 
-import { fill, h, svg } from "../../static/js/dom.js";
-import { addTexts, counted, hasText, t } from "../../static/js/language.js";
-import { phrase, sourceList, tone } from "../../static/js/relations.js";
+import { h, svg } from "../../static/js/dom.js";
+import { addTexts, counted, t } from "../../static/js/language.js";
+import { sourceList, tone } from "../../static/js/relations.js";
 import { href } from "../../static/js/router.js";
+import { linkName } from "./reasons.js";
 
 addTexts({
   "alignment.title": ["Palavras alinhadas", "Aligned words"],
@@ -11,19 +12,9 @@ addTexts({
     "Cada linha lê-se de A para B. Clique numa palavra para a ver na rede.",
     "Each line reads from A to B. Click a word to see it in the network.",
   ],
-  "link.same": ["igual", "same"],
-  "link.stem": ["mesmo radical", "same stem"],
-  "link.lemma": ["mesmo lema", "same lemma"],
-  "link.two-steps": ["a dois passos", "two steps"],
-  "link.via": ["via {word}", "via {word}"],
 });
 
 const PLAIN = ["same", "stem", "lemma"];
-
-function linkName({ relation, via }) {
-  if (via) return t("link.via", { word: via });
-  return hasText(`link.${relation}`) ? t(`link.${relation}`) : phrase(relation);
-}
 
 function toneOf(link) {
   return `tone-${PLAIN.includes(link.relation) ? "plain" : tone(link.relation)}`;
@@ -102,7 +93,7 @@ export function alignment(found) {
     line: svg("path", { class: toneOf(link), "--weight": link.weight }),
     label: link.relation !== "same" && h(`span.link-name.${toneOf(link)}`, { "aria-hidden": "true" }, linkName(link)),
   }));
-  const board = fill(h("div.alignment"),
+  const board = h("div.alignment", {},
     svg("svg", { "aria-hidden": "true" }, links.map((link) => link.line)),
     sentence("a", found, links), sentence("b", found, links), links.map((link) => link.label));
   const card = h("section.card", {},

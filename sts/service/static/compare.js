@@ -1,11 +1,11 @@
 import { offers, post } from "../../static/js/api.js";
 import { h, icon } from "../../static/js/dom.js";
-import { addTexts, hasText, number, t } from "../../static/js/language.js";
+import { addTexts, number, t } from "../../static/js/language.js";
 import { go, href } from "../../static/js/router.js";
 import { chips, intro, problem } from "../../static/js/widgets.js";
 import { alignment } from "./alignment.js";
-import "./factors.js";
 import { fileScorer } from "./file.js";
+import { factorWords } from "./reasons.js";
 
 addTexts({
   "compare.tab": ["Frases", "Sentences"],
@@ -101,11 +101,13 @@ function factors(all) {
   const largest = Math.max(0.5, ...all.map((factor) => Math.abs(factor.effect)));
   return h("section.card", {},
     h("h2.label", {}, t("compare.factors")),
-    h("ul.factors", {}, all.map(({ name, effect, detail }) =>
-      h(effect < 0 ? "li.down" : "li.up", { "--share": Math.abs(effect) / largest },
-        h("span", {}, hasText(`factor.${name}`) ? t(`factor.${name}`) : name, h("small", {}, detail)),
+    h("ul.factors", {}, all.map((factor) => {
+      const [name, detail] = factorWords(factor), size = Math.abs(factor.effect), down = factor.effect < 0;
+      return h(down ? "li.down" : "li.up", { "--share": size / largest },
+        h("span", {}, name, h("small", {}, detail)),
         h("span.balance", {}, h("span")),
-        h("b", {}, `${effect < 0 ? "−" : "+"}${number(Math.abs(effect), 2)}`)))));
+        h("b", {}, `${down ? "−" : "+"}${number(size, 2)}`));
+    })));
 }
 
 async function answer({ a, b, model }) {

@@ -4,8 +4,9 @@ const texts = {};
 const BRAZILIAN = [
   [/(sin|ant|hiper|hip)ónim/gi, "$1ônim"],
   [/ficheiro/g, "arquivo"],
-  [/Descarregar/g, "Baixar"],
-  [/\bA (comparar|pontuar)/g, (_, verb) => `${verb[0].toUpperCase()}${verb.slice(1, -1)}ndo`],
+  [/Descarregar/, "Baixar"],
+  [/Secções/, "Seções"],
+  [/A pontuar/, "Pontuando"],
 ];
 const inBrazil = navigator.language.toLowerCase() === "pt-br";
 

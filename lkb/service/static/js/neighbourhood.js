@@ -3,7 +3,7 @@
 import { post } from "./api.js";
 import { fill, h, svg } from "./dom.js";
 import { addTexts, counted, t } from "./language.js";
-import { phrase, sourceList, tone } from "./relations.js";
+import { MAIN_RELATIONS, phrase, sourceList, tone } from "./relations.js";
 import { href } from "./router.js";
 
 addTexts({
@@ -15,18 +15,20 @@ addTexts({
 });
 
 // Clockwise from the top, with each kind's share of the ring.
-const SHARES = { synonym: 4, antonym: 2, other: 1.2, hyponym: 2, hypernym: 2.5 };
+const SHARES = { synonym: 4, antonym: 2, other: 1.5, hyponym: 2, hypernym: 2.5 };
 const KINDS = Object.keys(SHARES);
 
 /** Take the best of each kind in turn, so that no kind crowds out the others. */
 function chosen(rows, most) {
   const seen = new Set(), taken = {};
-  const turns = rows
+  // "Is related to" says the least, so a word is shown by any other relation that it has.
+  const vague = (row) => Number(row.relation === "related-to");
+  const turns = [...rows].sort((a, b) => vague(a) - vague(b))
     .filter((row) => !seen.has(row.word) && seen.add(row.word))
     .map((row) => {
       const kind = tone(row.relation);
       taken[kind] = (taken[kind] ?? 0) + 1;
-      return { ...row, kind, turn: taken[kind] / SHARES[kind] / (row.confidence + 0.05) };
+      return { ...row, kind, turn: taken[kind] / SHARES[kind] / (row.confidence + 0.1) };
     });
   return turns.sort((a, b) => a.turn - b.turn).slice(0, most)
     .sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
@@ -91,7 +93,7 @@ export function neighbourhood(word, rows, graph) {
     return chord;
   }))).catch(() => {}); // The ring is complete without them.
 
-  const present = KINDS.filter((kind) => nodes.some((node) => node.kind === kind));
+  const present = [...MAIN_RELATIONS, "other"].filter((kind) => nodes.some((node) => node.kind === kind));
   const figure = h("figure.neighbourhood.card", { "aria-label": t("neighbourhood", { word }) },
     h("div.ring", { "--rows": Math.max(6, Math.ceil(nodes.length / 2)) },
       svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": "true" },

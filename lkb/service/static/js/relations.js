@@ -102,5 +102,5 @@ export function sourceName(name) {
 }
 
 export function sourceList(names) {
-  return names.map(sourceName).join(" · ");
+  return names.map((name) => sourceName(name).replaceAll(" ", "\u00a0")).join("\u00a0· ");
 }

@@ -3,7 +3,7 @@
 import { h } from "./dom.js";
 import { addTexts, number, t } from "./language.js";
 import { growingList } from "./relation_lists.js";
-import { sourceList } from "./relations.js";
+import { sourceList, sourceName } from "./relations.js";
 import { hrefWith } from "./router.js";
 
 addTexts({
@@ -31,7 +31,8 @@ function item(sense, chosen) {
     h("span.members", { lang: "pt" },
       sense.members.slice(0, MOST_MEMBERS).join(", "), sense.members.length > MOST_MEMBERS && "…", " ",
       sense.pos && h("abbr", { title: t(`pos.${sense.pos}`) }, t(`short.${sense.pos}`))),
-    sense.definition && h("span.definition", { lang: english ? "en" : "pt" }, sense.definition),
+    sense.definition && h("span.definition", { lang: english ? "en" : "pt", title: sourceName(sense.definition_source) },
+      sense.definition),
     h("small", {}, origin.filter(Boolean).join(" — "))));
 }
 

@@ -53,7 +53,9 @@ function form({ a, b }) {
 /** What else the network says about the two ends. It is added when it arrives. */
 function facts({ a, b, graph, variety }) {
   const list = h("dl.facts"), add = (key, value) => list.append(h("div", {}, h("dt.label", {}, t(key)), h("dd", {}, value)));
-  Promise.all([get("similarity", { a, b, graph }), get("common-hypernym", { a, b, variety })]).then(([[alike], [common]]) => {
+  // Main senses only: through rare ones, almost any two words have something in common.
+  const kinds = get("common-hypernym", { a, b, variety, "sense-a": 1, "sense-b": 1 }).catch(() => []);
+  Promise.all([get("similarity", { a, b, graph }), kinds]).then(([[alike], [common]]) => {
     add("path.similarity", [number(alike.similarity, 2), h("small", {}, ` ${t("path.scale")}`)]);
     if (common) add("path.common", wordLink(common.word));
   }, () => {});

@@ -25,7 +25,7 @@ addTexts({
   "word.path": ["Caminho até outra palavra", "Path to another word"],
 });
 
-const EXAMPLES = ["saudade", "banco", "cão", "fomos", "autocarro"];
+const EXAMPLES = ["saudade", "banco", "cão", "fomos", "ônibus"];
 const SHOWCASE = "alegria";
 
 function searchForm(value) {
