@@ -6,9 +6,9 @@ from lkb.pos import VERB
 from lkb.records import Entry
 from lkb.words.clitics import bare_verbs
 from lkb.words.endings import Candidates, degrees, inflections, without_accents
-from lkb.words.lists import stop_words, word_set
+from lkb.words.lists import listed, stop_words, word_set
 from lkb.words.nominals import NOMINAL
-from lkb.words.readings import Lexicon, Reading, as_written, best_first, inflected
+from lkb.words.readings import Lexicon, Reading, as_written, best_first, has_its_votes, inflected
 from lkb.words.text import SEPARATOR, lacks_only_accents, unaccented
 
 # Scores, as in lkb.words.readings.
@@ -23,11 +23,18 @@ _MOST_PARTS = 8
 _MOST_COMBINATIONS = 100
 
 
+def _rests_on_a_slip(reading: Reading) -> bool:
+    """Return whether a reading of unaccented text may owe itself to a source's misspelling."""
+    if reading.rule is None or reading.entry is None or not reading.entry.headword:
+        return True
+    return reading.rule.restore.isascii() and not reading.lemma.isascii()
+
+
 def _is_meant_as_typed(text: str, best: Reading) -> bool:
-    if best.rule is None or best.entry is None:
+    if best.rule is None or _rests_on_a_slip(best):
         return False
     if best.rule.pos != VERB or best.score > _SAFE_FROM_ACCENTS:
-        return best.entry.headword
+        return True
     return not text.endswith(("a", "e", "o", "as", "es", "os"))
 
 
@@ -69,7 +76,7 @@ class Analyser:
 
     def _as_spelled(self, text: str, pos: int, exact: Entry | None) -> list[Reading]:
         if " " in text or "-" in text:
-            found = self._with_pronouns(text, pos) or self._compound(text, pos)
+            found = self._with_pronouns(text, pos) or self._compound(text, pos, bool(exact))
         else:
             candidates = inflections().candidates(text)
             if exact and exact.word != text:
@@ -115,21 +122,19 @@ class Analyser:
     ) -> list[Reading]:
         """Put música before musica, which is only a slip in a source or a form of a rare verb."""
         best = found[0]
-        if (exact and exact.headword) or not text.isascii() or _is_meant_as_typed(text, best):
+        is_a_word = exact and (
+            text in listed("distinct.txt") or (exact.headword and has_its_votes(exact))
+        )
+        if is_a_word or not text.isascii() or _is_meant_as_typed(text, best):
             return found
         # A slip owes its uses in text to the word that was meant.
-        cost = 0.0 if best.entry and not best.entry.headword else _ACCENT_LEFT_OUT
-        twins = [twin._replace(score=twin.score + cost) for twin in self._twins(text, pos)]
-        return best_first(found + [twin for twin in twins if twin.score > best.score])
-
-    def _twins(self, text: str, pos: int) -> list[Reading]:
-        entries = self._lexicon.unaccented({text, text.removesuffix("s")})
-        return [
-            reading
-            for twins in entries.values()
-            for entry in twins
-            if entry.headword and (reading := as_written(entry, pos))
+        cost = 0.0 if _rests_on_a_slip(best) else _ACCENT_LEFT_OUT
+        twins = [
+            twin._replace(score=twin.score + cost)
+            for twin in self._unaccented(text, pos)
+            if twin.entry and twin.entry.headword and twin.score + cost > best.score
         ]
+        return best_first(found + twins)
 
     def _unaccented(self, text: str, pos: int) -> list[Reading]:
         plain = unaccented(text)
@@ -179,18 +184,25 @@ class Analyser:
             ]
         return found
 
-    def _part_lemmas(self, part: str) -> list[str]:
+    def _part_lemmas(self, part: str, only_number: bool) -> list[str]:
         """Return what one word of a compound may stand for in the compound's lemma."""
         singulars = [w for w, rule in inflections().candidates(part) if rule.pos == NOMINAL]
-        known = [reading.lemma for reading in self.look_up(part, 0)[:2]] if part else []
+        if only_number or not part:
+            return [part, *singulars[:2]]
+        known = [reading.lemma for reading in self.look_up(part, 0)[:2]]
         return list(dict.fromkeys([part, *known, *singulars[:1]]))
 
-    def _compound(self, text: str, pos: int) -> list[Reading]:
-        """Read any of the words of a compound as inflected, and hyphens as spaces."""
+    def _compound(self, text: str, pos: int, is_listed: bool) -> list[Reading]:
+        """Read any of the words of a compound as inflected, and hyphens as spaces.
+
+        Sources list compounds in the plural but in no other inflection, which saves look-ups.
+        """
         parts = SEPARATOR.split(text)[::2]
         if len(parts) > _MOST_PARTS:
             return []
-        options = [[part] if part in _LINKS else self._part_lemmas(part) for part in parts]
+        options = [
+            [part] if part in _LINKS else self._part_lemmas(part, is_listed) for part in parts
+        ]
         changes = {}
         for words in islice(product(*options), _MOST_COMBINATIONS):
             for separator in "- ":

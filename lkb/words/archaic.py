@@ -66,8 +66,8 @@ _OLD_ENDINGS = word_pairs(
 )
 _OLD_WORDS = dict(
     word_pairs(
-        "á:à ás:às elle:ele ella:ela elles:eles ellas:elas nelle:nele nella:nela anno:ano "
-        "annos:anos bello:belo bella:bela deante:diante adeante:adiante quási:quase lan:lã"
+        "á:à ás:às elle:ele ella:ela elles:eles ellas:elas nelle:nele nella:nela "
+        "annos:anos bella:bela deante:diante adeante:adiante quási:quase lan:lã"
     )
 )
 _NO_STRESS_MARKS = str.maketrans("áéíóúêô", "aeioueo")

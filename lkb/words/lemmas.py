@@ -1,5 +1,6 @@
 """From a word as it is typed to its lemmas, and to the words of the network to answer for."""
 
+import re
 from functools import cache
 
 from lkb.pos import VERB
@@ -20,6 +21,8 @@ _USUAL = 1.0
 _PARTICIPLE = 0.5
 # A diminutive with more votes than this is a word of its own: caminho, galinha, carinho.
 _OWN_WORD = 60
+_RARE = 2.5
+_PLURAL_PART = re.compile(r"^\w+s[ -]|^\w+[ -]\w+s$")
 
 
 class Lemmatiser:
@@ -80,14 +83,15 @@ class Lemmatiser:
 
 
 def _stands_alone(text: str, entry: Entry, pos: int) -> bool:
-    """Return whether `text` needs no analysis, as it can be no plural or feminine adjective."""
+    """Return whether a listed form is so plainly a word of its own that it needs no analysis."""
+    if pos and support(entry, pos) * 10 <= entry.votes:
+        return False
+    if not text.isalpha():
+        return entry.headword or not _PLURAL_PART.search(text)
     if text[-1] == "s" or (text[-1] == "a" and entry.pos_votes[2] * 10 > entry.votes):
         return False
-    return (
-        entry.headword
-        and has_its_votes(entry)
-        and (not pos or support(entry, pos) * 10 > entry.votes)
-    )
+    # A slip or a verb's form that a noisy source lists is common in text.
+    return entry.zipf < _RARE or (entry.headword and has_its_votes(entry))
 
 
 def _is_a_lemma(text: str, entry: Entry) -> bool:

@@ -26,7 +26,7 @@ _WELL_ATTESTED = 10
 def lost_accents(
     attested: Mapping[str, int], zipf: Callable[[str], float]
 ) -> Iterator[tuple[str, str]]:
-    """Yield (misspelling, word). A word or an inflected form of its own is never one."""
+    """Yield (misspelling, word). Unless it is listed, no word or inflected form is one."""
     accented = defaultdict(list)
     for word in attested:
         if not word.isascii():
@@ -46,6 +46,8 @@ def _is_slip(
 ) -> bool:
     if not lacks_only_accents(word, right) or word in listed("distinct.txt"):
         return False
+    if word in listed("slips.txt"):
+        return zipf(right) > 0
     if not word.isalpha():
         # The other words of a phrase show what is meant, except with por and pôr, a and à.
         parts = zip(SEPARATOR.split(word), SEPARATOR.split(right), strict=True)

@@ -12,7 +12,7 @@ _PLURAL_WEIGHT = -0.4
 # Each item is ending:what the lemma has in its place.
 _PLURALS = (
     "s: ões:ão ais:al éis:el eis:el eis:il óis:ol oois:ool uis:ul is:il ns:m res:r zes:z "
-    "ses:s eses:ês ases:ás oses:ós ízes:iz nes:n ules:ul"
+    "íses:ís uses:us nises:nis eses:ês ases:ás oses:ós ízes:iz nes:n ules:ul"
 )
 # Open rules for these would turn mães into mão, and vales into val.
 _CLOSED_PLURALS = {

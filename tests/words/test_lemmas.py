@@ -36,7 +36,7 @@ fins-de-semana:fim_de_semana segundas-feiras:segunda-feira bateu_as_botas:bater_
 SPELLINGS = """acções:ação económicas:econômico econômicas:econômico idéias:ideia vôos:voo vêem:ver
 contactos:contato contatos:contato auto-estradas:autoestrada pharmácias:farmácia aviao:avião
 avioes:avião coraçao:coração comecou:começar trabalhavamos:trabalhar maes:mãe musica:música
-comecará:começar ve-la:ver far-se-a:fazer"""
+paises:país comecará:começar ve-la:ver far-se-a:fazer"""
 
 
 @pytest.mark.parametrize(("form", "lemma"), pairs(f"{NOMINALS} {VERBS} {COMPOUNDS} {SPELLINGS}"))
@@ -130,6 +130,8 @@ def test_long_text_costs_few_look_ups(lemmatiser, lexicon, text):
     pairs(
         """Preços:preço recursos:recurso trabalharam:trabalhar vê-la:ver aviao:avião acções:ação
         automovel:automóvel onibus:ônibus agua:água pais:pai país:país bonita:bonito vai:ir
+        musica:música
+        acoes:ação paises:país numeros:número celula:célula avo:avo maca:maca
         deve:dever mães:mãe pacto:pacto facto:facto primeiros-ministros:primeiro-ministro"""
     ),
 )
