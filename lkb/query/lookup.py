@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from lkb.pos import NAMES, parse_pos
-from lkb.query.graphs import Graph, Graphs
+from lkb.query.graphs import ALL, Graph, Graphs
 from lkb.query.overlay import Overlay, endorsed
 from lkb.query.variety import Variety, parse_variety
 from lkb.query.vocabulary import Vocabulary
@@ -58,15 +58,22 @@ class Lookup:
         """Prefer readings in the wanted class, but a noun too can have verbs for answers."""
         return self._entries(word, pos) or self._entries(word, 0)
 
-    def facts(self, word: int, codes: frozenset[int] | None) -> Iterator[tuple[int, str, Fact]]:
-        """Yield (relation, answer, fact) for a word's id, with the user's edits applied."""
+    def facts(
+        self, word: int, codes: frozenset[int] | None, best: int | None = None
+    ) -> Iterator[tuple[int, str, Fact]]:
+        """Yield (relation, answer, fact) for a word's id, with the user's edits applied.
+
+        With `best`, what cannot be among that many best of its relation may be left out.
+        """
         changes = dict(self._overlay.changes.get(word, ()))
         only = next(iter(codes)) if codes and len(codes) == 1 else None
         for code, words, packed in self._database.answers(word, only):
             if codes is not None and code not in codes:
                 continue
+            if best is not None and word not in self._overlay.changes:
+                packed = packed[: best * FACT.size]
             facts = map(Fact._make, FACT.iter_unpack(packed))
-            for answer, fact in zip(words.split(ANSWER_SEPARATOR), facts, strict=True):
+            for answer, fact in zip(words.split(ANSWER_SEPARATOR), facts, strict=False):
                 if not changes or (code, fact.target) not in changes:
                     yield code, answer, fact
                 elif changes.pop((code, fact.target)):
@@ -82,13 +89,16 @@ class Lookup:
         pos: int,
         graph: Graph,
         variety: str | None,
+        limit: int | None = None,
     ) -> list[Answer]:
         name = parse_variety(variety)
         local = self._variety(name) if name else None
+        # Stored rows are best first, so with no filter the rest need not be read.
+        best = None if local or pos or graph is not ALL else limit
         answers = []
         for place, entry in enumerate(entries):
             share = _SHARE_OF_NEXT_READING**place / FULL_CONFIDENCE
-            for code, word, fact in self.facts(entry.id, codes):
+            for code, word, fact in self.facts(entry.id, codes, best):
                 if graph.holds(fact.votes, fact.sources) and fits_pos(fact.pos, fact.sources, pos):
                     confidence = fact.confidence * share
                     if local and not fact.sources & USER_BIT:
@@ -109,7 +119,7 @@ class Lookup:
     ) -> tuple[Related, ...]:
         wanted, codes, chosen = parse_pos(pos), parse_relations(relation), self._graphs.named(graph)
         spell, found = self.speller(variety), {}
-        answers = self.ranked(self.readings(word, wanted), codes, wanted, chosen, variety)
+        answers = self.ranked(self.readings(word, wanted), codes, wanted, chosen, variety, limit)
         for confidence, code, answer, fact, entry in answers:
             if len(found) == limit:
                 break

@@ -62,7 +62,11 @@ def test_filters(tiny_kb):
     assert {"tep" in r.sources for r in tiny_kb.related("carro", graph="tep")} == {True}
     assert [r.word for r in tiny_kb.related("frio", pos="verb")] == ["crestar"]
     assert tiny_kb.synonyms("casa", pos="verb") == ["desposar"]
-    assert tiny_kb.related("carro", limit=2) == tiny_kb.related("carro")[:2]
+
+
+def test_a_limit_gives_the_first_of_all_answers(tiny_kb):
+    for word in [*tiny_kb.words(), "fomos"]:
+        assert tiny_kb.related(word, limit=2) == tiny_kb.related(word)[:2]
 
 
 def test_a_variety_chooses_spelling_and_words(tiny_db, real_kb):
