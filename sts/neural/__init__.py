@@ -1,0 +1,1 @@
+"""Fine-tuned transformers and their ensembles. These need the `train` extra."""

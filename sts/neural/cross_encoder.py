@@ -1,0 +1,82 @@
+"""A transformer that reads two texts together and gives their score and entailment."""
+
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lkb.errors import LimitError
+from sts.checks import Pair
+from sts.neural.pretrained import load_pretrained
+from sts.results import HIGHEST, LABELS, LOWEST, PARAPHRASE, Predictions
+
+MIDDLE = (LOWEST + HIGHEST) / 2
+_TOKENS_PER_BATCH = 2048
+# RoBERTa's family spends two positions on padding.
+_RESERVED_POSITIONS = 2
+
+Encoded = dict[str, list[int]]
+
+
+def token_limit(tokenizer: Any, model: Any) -> int:
+    positions = getattr(model.config, "max_position_embeddings", 512) - _RESERVED_POSITIONS
+    return int(min(tokenizer.model_max_length, positions))
+
+
+class CrossEncoder:
+    """Its head has one output for the score and one for each label."""
+
+    def __init__(self, name: str, device: Any, three_way: bool) -> None:
+        self.tokenizer, model = load_pretrained(
+            "AutoModelForSequenceClassification",
+            name,
+            num_labels=1 + len(LABELS),
+            id2label=dict(enumerate(("score", *LABELS))),
+            ignore_mismatched_sizes=True,
+        )
+        if self.tokenizer.pad_token is None:  # GPT-2 and its kin have none
+            self.tokenizer.pad_token = self.tokenizer.eos_token
+            model.config.pad_token_id = self.tokenizer.pad_token_id
+        self.model, self.device, self.three_way = model.to(device).eval(), device, three_way
+        self._tokenising = threading.Lock()
+
+    def encode(self, pairs: Sequence[Pair]) -> list[Encoded]:
+        with self._tokenising:
+            columns = self.tokenizer(*map(list, zip(*pairs, strict=True)), verbose=False)
+        rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+        limit = token_limit(self.tokenizer, self.model)
+        for (a, _), row in zip(pairs, rows, strict=True):
+            if len(row["input_ids"]) > limit:
+                raise LimitError(
+                    f"the pair that starts {a[:40]!r} has {len(row['input_ids'])} tokens, and this "
+                    f"model reads {limit}; split it, or use the `accurate` model"
+                )
+        return rows
+
+    def forward(self, rows: Sequence[Encoded]) -> tuple[Any, Any]:
+        """Return tensors of the scores, and of the log-probabilities of the labels in use."""
+        batch = self.tokenizer.pad(list(rows), return_tensors="pt").to(self.device)
+        outputs = self.model(**batch).logits.float()
+        labels = len(LABELS) if self.three_way else PARAPHRASE
+        return MIDDLE + outputs[:, 0], outputs[:, 1 : 1 + labels].log_softmax(dim=1)
+
+    def predict(self, pairs: Sequence[Pair]) -> Predictions:
+        import torch
+
+        rows = self.encode(pairs)
+        waiting = sorted(range(len(rows)), key=lambda place: -len(rows[place]["input_ids"]))
+        scores, probabilities = np.empty(len(rows)), np.zeros((len(rows), len(LABELS)))
+        with torch.inference_mode():
+            while waiting:
+                size = max(1, _TOKENS_PER_BATCH // len(rows[waiting[0]]["input_ids"]))
+                places, waiting = waiting[:size], waiting[size:]
+                found, logs = self.forward([rows[place] for place in places])
+                scores[places] = found.cpu().numpy()
+                probabilities[places, : logs.shape[1]] = logs.exp().cpu().numpy()
+        return Predictions(scores, probabilities)
+
+    def save(self, folder: Path) -> None:
+        self.model.save_pretrained(folder)
+        self.tokenizer.save_pretrained(folder)

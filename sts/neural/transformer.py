@@ -1,0 +1,118 @@
+"""The `transformer` system: any Hugging Face model, fine-tuned for similarity and entailment."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from lkb import KnowledgeBase
+from lkb.errors import InputError
+from sts.checks import Pair
+from sts.dataset import LabelledPairs
+from sts.model_folder import Manifest
+from sts.neural.checkpoints import ResumableScorer, checkpoint_folder
+from sts.neural.cross_encoder import CrossEncoder
+from sts.neural.pretrained import best_device, has_fast_bf16
+from sts.neural.translation import SAVED_FILE, Translator, read_translations
+from sts.results import PARAPHRASE, Predictions
+from sts.systems import import_extra
+from sts.training import TrainOptions
+
+ENCODER_FOLDER = "encoder"
+
+
+def setting(default: Any, help: str) -> Any:
+    return field(default=default, metadata={"help": help})
+
+
+@dataclass(frozen=True)
+class SharedSettings:
+    """What an ensemble hands on to its transformers."""
+
+    epochs: int = setting(3, "Passes over the data.")
+    batch_size: int = setting(32, "Pairs in one step.")
+    learning_rate: float = setting(5e-5, "Its peak. Large models want about 1e-5.")
+    train_embeddings: bool = setting(False, "Also tune the word embeddings, which is slower.")
+    device: str = setting("auto", "cpu, cuda, cuda:1 or mps. auto takes a GPU if there is one.")
+    precision: Literal["auto", "bf16", "fp32"] = setting("auto", "auto is bf16 where it is fast.")
+    translations: str | None = setting(None, "A JSON object or a table: Portuguese, English.")
+    translator: str | None = setting(None, "A translation model, for texts that the file lacks.")
+    translator_prompt: str = setting("", "What that model needs before each text, if anything.")
+
+
+@dataclass(frozen=True)
+class Settings(SharedSettings):
+    model: str = setting(
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "Its name or folder."
+    )
+
+
+class TransformerScorer(ResumableScorer):
+    system = "transformer"
+    uses_all_cores = True
+    batch_size = 512
+
+    def __init__(
+        self, encoder: CrossEncoder, translator: Translator | None, labelled: bool
+    ) -> None:
+        self.encoder, self.translator, self.has_entailment = encoder, translator, labelled
+
+    def _predict(self, pairs: list[Pair]) -> Predictions:
+        return self.encoder.predict(self.translator.pairs(pairs) if self.translator else pairs)
+
+    def _save(self, folder: Path) -> dict[str, Any]:
+        self.encoder.save(folder / ENCODER_FOLDER)
+        return {
+            "entailment": self.has_entailment,
+            "three_way": self.encoder.three_way,
+            "translator": self.translator.save(folder) if self.translator else None,
+        }
+
+
+def make_translator(settings: SharedSettings) -> Translator | None:
+    if not settings.translations and not settings.translator:
+        return None
+    known = read_translations(Path(settings.translations)) if settings.translations else {}
+    model = settings.translator
+    if model and Path(model).is_dir():
+        model = str(Path(model).resolve())
+    return Translator(known, model, settings.translator_prompt)
+
+
+def train(data: LabelledPairs, options: TrainOptions) -> TransformerScorer:
+    torch = import_extra("torch", "train")
+    from sts.neural.fine_tuning import Schedule, fine_tune
+
+    settings, dev = options.settings(Settings), options.dev
+    if min(settings.epochs, settings.batch_size, settings.learning_rate) <= 0:
+        raise InputError("epochs, batch-size and learning-rate must be above 0")
+    if not data.scored.any():
+        raise InputError("no pair has a score; add a file with scores beside the labelled one")
+    checkpoint = checkpoint_folder(data, options)
+    if translator := make_translator(settings):
+        data = replace(data, pairs=translator.pairs(data.pairs, remember=True))
+        dev = replace(dev, pairs=translator.pairs(dev.pairs, remember=True)) if dev else None
+
+    device = best_device(settings.device)
+    torch.manual_seed(options.seed)
+    encoder = CrossEncoder(settings.model, device, three_way=PARAPHRASE in data.labels)
+    bf16 = has_fast_bf16(device) if settings.precision == "auto" else settings.precision == "bf16"
+    options.say(f"Training {settings.model} on {device} in {'bf16' if bf16 else 'fp32'}")
+    schedule = Schedule(
+        settings.epochs,
+        settings.batch_size,
+        settings.learning_rate,
+        settings.train_embeddings,
+        bf16,
+    )
+    fine_tune(encoder, data, dev, schedule, options, checkpoint)
+    scorer = TransformerScorer(encoder, translator, bool(data.labelled.any()))
+    scorer.checkpoint = checkpoint
+    return scorer
+
+
+def load(folder: Path, manifest: Manifest, kb: KnowledgeBase | None) -> TransformerScorer:
+    saved, translator = manifest.settings, None
+    if saved["translator"]:
+        translator = Translator(read_translations(folder / SAVED_FILE), **saved["translator"])
+    encoder = CrossEncoder(str(folder / ENCODER_FOLDER), best_device(), saved["three_way"])
+    return TransformerScorer(encoder, translator, saved["entailment"])

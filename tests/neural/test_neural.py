@@ -1,0 +1,153 @@
+import json
+import pickle
+import random
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+
+import lkb
+import sts
+from sts.neural import stacking
+from sts.results import Predictions
+from tests.support import require
+
+ENGLISH = {"cão": "dog", "gato": "cat", "rato": "mouse", "pato": "duck", "não": "not", "um": "a"}
+QUICK = {"epochs": 10, "learning_rate": 5e-3, "batch_size": 16, "precision": "fp32"}
+
+
+@pytest.fixture(scope="module")
+def models(tmp_path_factory):
+    """An untrained BERT and an untrained T5, each a few thousand weights."""
+    require(find_spec("torch") and find_spec("transformers"), "the train extra")
+    import torch
+    import transformers as hf
+
+    folder = tmp_path_factory.mktemp("models")
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *ENGLISH, *ENGLISH.values()]
+    tokenizer = hf.BertTokenizer({word: n for n, word in enumerate(words)}, do_lower_case=False)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2}
+    bert = hf.BertConfig(
+        vocab_size=len(words), num_hidden_layers=1, max_position_embeddings=32, **sizes
+    )
+    t5 = hf.T5Config(
+        vocab_size=len(words),
+        d_model=8,
+        d_kv=4,
+        d_ff=8,
+        num_layers=1,
+        num_heads=2,
+        decoder_start_token_id=0,
+    )
+    for name, model in {
+        "bert": hf.BertModel(bert),
+        "t5": hf.T5ForConditionalGeneration(t5),
+    }.items():
+        model.save_pretrained(folder / name)
+        tokenizer.save_pretrained(folder / name)
+    return {"bert": str(folder / "bert"), "t5": str(folder / "t5")}
+
+
+@pytest.fixture(scope="module")
+def data():
+    """A pair is alike, and entailed, unless its second text is negated."""
+    choose, animals = random.Random(0), ["cão", "gato", "rato", "pato"]
+    pairs = [
+        (f"um {choose.choice(animals)}", f"{choose.choice(['um', 'não'])} {choose.choice(animals)}")
+        for _ in range(96)
+    ]
+    alike = ["não" not in b for _, b in pairs]
+    labels = ["entailment" if same else "none" for same in alike]
+    return sts.LabelledPairs.of(pairs, [4.5 if same else 1.5 for same in alike], labels)
+
+
+@pytest.fixture
+def translations(data, tmp_path):
+    english = {
+        text: " ".join(map(ENGLISH.get, text.split())) for pair in data.pairs for text in pair
+    }
+    (tmp_path / "english.json").write_text(json.dumps(english))
+    return tmp_path / "english.json"
+
+
+def assert_learned(scorer, data):
+    assert np.corrcoef(scorer.score_pairs(data.pairs), data.scores)[0, 1] > 0.8
+    labels = [found.label for found in scorer.entailments(data.pairs)]
+    assert labels == ["none" if "não" in b else "entailment" for _, b in data.pairs]
+
+
+def test_a_transformer_learns_saves_and_refuses_long_text(models, data, tmp_path):
+    trained = sts.train(data, "transformer", tmp_path / "m", model=models["bert"], **QUICK)
+    loaded = pickle.loads(pickle.dumps(sts.load(tmp_path / "m")))
+    assert_learned(loaded, data)
+    assert loaded.score(*data.pairs[0]) == pytest.approx(
+        trained.score_pairs(data.pairs)[0], abs=1e-4
+    )
+    with pytest.raises(lkb.LimitError, match="tokens"):
+        loaded.score("um cão " * 30, "um gato")
+
+
+def test_a_resumed_run_ends_as_an_unbroken_one(models, data, tmp_path, monkeypatch):
+    from sts.neural import fine_tuning
+
+    settings = QUICK | {"model": models["bert"], "epochs": 2, "dev": data[:20]}
+    unbroken = sts.train(data, "transformer", **settings).score_pairs(data.pairs)
+    loss, steps = fine_tuning._loss, []
+
+    def interrupted_once(*arguments):
+        steps.append(1)
+        if len(steps) == 9:
+            raise KeyboardInterrupt
+        return loss(*arguments)
+
+    monkeypatch.setattr(fine_tuning, "_loss", interrupted_once)
+    monkeypatch.setattr(fine_tuning, "SECONDS_BETWEEN_CHECKPOINTS", 0)
+    with pytest.raises(KeyboardInterrupt):
+        sts.train(data, "transformer", tmp_path / "m", **settings)
+    resumed = sts.train(data, "transformer", tmp_path / "m", **settings)
+    assert len(steps) == 12 + 1
+    assert resumed.score_pairs(data.pairs) == pytest.approx(unbroken, abs=1e-5)
+    assert [path.name for path in tmp_path.iterdir()] == ["m"]
+
+
+@pytest.mark.parametrize("join", ["average", "stack"])
+def test_an_ensemble_with_an_english_member(models, data, translations, tiny_kb, tmp_path, join):
+    bert = {"portuguese": models["bert"], "english": models["bert"], "translations": translations}
+    more = {"member": "cosine+ graph=redun2", "join": join, "folds": 3}
+    sts.train(data, "ensemble", tmp_path / "e", kb=tiny_kb, **bert, **more, **QUICK)
+    ensemble = sts.load(tmp_path / "e", tiny_kb)
+    assert [member.system for member in ensemble.members] == ["transformer"] * 2 + ["cosine+"]
+    assert_learned(ensemble, data)
+    with pytest.raises(lkb.InputError, match="no English for 'bom dia'"):
+        ensemble.score("bom dia", "um cão")
+
+
+def test_a_translation_model_covers_what_the_file_lacks(models):
+    from sts.neural.translation import Translator
+
+    translator = Translator({"um cão": "a dog"}, models["t5"], "")
+    [(known, made)] = translator.pairs([("um  cão", "um gato")], remember=True)
+    assert known == "a dog"
+    assert translator.known == {"um cão": "a dog", "um gato": made}
+
+
+@pytest.mark.parametrize("names", [["none", "paraphrase"], ["none", "entailment", "paraphrase"]])
+def test_stacking_learns_which_member_to_trust(names):
+    choose = np.random.default_rng(0)
+    truth = choose.integers(len(names), size=200)
+    labels = [names[n] for n in truth]
+    data = sts.LabelledPairs.of([("a", "b")] * 200, 1.0 + 2 * truth, labels)
+    answers = [Predictions(data.scores), Predictions(choose.uniform(1, 5, 200))]
+    found = stacking.stack(stacking.fit_stack(stacking.table_of(answers), data, 0), answers)
+    assert np.abs(found.scores - data.scores).mean() < 0.15
+    assert found.labels() == labels
+
+
+def test_mistakes_are_named(models, data, tmp_path):
+    with pytest.raises(lkb.InputError, match="two members"):
+        sts.train(data, "ensemble")
+    with pytest.raises(lkb.ModelError, match="cannot load"):
+        sts.train(data, "transformer", model=str(tmp_path))
+    with pytest.raises(lkb.InputError, match="cannot use the device"):
+        sts.train(data, "transformer", model=models["bert"], device="abacus")
