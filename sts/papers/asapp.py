@@ -21,7 +21,7 @@ class Settings(Design):
     )
 
     def families(self) -> tuple[str, ...]:
-        return "asapp", "coverage"
+        return "asapp", "coverage", "alignment"
 
     def regressor(self, seed: int) -> Any:
         return {

@@ -29,7 +29,7 @@ def normalisation_setting(default: Normalisation) -> Any:
 class Design(ABC):
     """A system's settings, and the scikit-learn estimators that they describe."""
 
-    features: tuple[str, ...] = setting((), "Families or sets. Default: the paper's and coverage.")
+    features: tuple[str, ...] = setting((), "Families or sets. Default: the paper's, and ours.")
     without: tuple[str, ...] = setting((), "Families to leave out.")
     keep: tuple[str, ...] = setting((), "Only these columns, such as ngrams.ng2 or '*.stems.*'.")
     graph: str = setting(DEFAULT_GRAPH, "The graph for Jaccard+ and Cosine+.")

@@ -22,7 +22,7 @@ class Settings(Design):
     )
 
     def families(self) -> tuple[str, ...]:
-        return "hybrid", "coverage"
+        return "hybrid", "coverage", "alignment"
 
     def regressor(self, seed: int) -> Any:
         return {

@@ -43,6 +43,6 @@ def compare_substitution(study: Study) -> list[Row]:
     """Assess the system with no substitution, with synonyms, and with hypernyms too."""
     rows = []
     for level in get_args(SubstitutionLevel):
-        variant = study.variant(substitution=level)
+        variant = study.as_published().variant(substitution=level)
         rows.append({"substitution": level} | variant.assess(range(variant.table.shape[1])))
     return rows

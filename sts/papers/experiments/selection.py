@@ -34,6 +34,7 @@ def search_attributes(study: Study) -> list[Row]:
 
     Unless a learner is named, `hybrid` uses its linear one: there are thousands of fits.
     """
+    study = study.as_published()
     if study.system == "hybrid" and "learner" not in study.settings:
         study = study.variant(learner="linear")
     attributes = _attributes(study.features.columns_)
@@ -54,6 +55,7 @@ def search_attributes(study: Study) -> list[Row]:
 
 def eliminate_features(study: Study, count: int = 10) -> list[Row]:
     """Return the `count` features that recursive elimination leaves each task's linear model."""
+    study = study.as_published()
     data, names = study.train, np.array(study.features.columns_)
     if count < 1 or len(names) < 2:
         raise InputError("elimination needs two features or more, and must leave at least one")

@@ -76,6 +76,11 @@ class Study:
             show_progress=self.show_progress,
         )
 
+    def as_published(self) -> "Study":
+        """Return the study with the paper's own features, unless others were chosen."""
+        chosen = self.design.features or self.design.keep
+        return self if chosen else self.variant(features=self.system)
+
     @property
     def uses_features(self) -> bool:
         return issubclass(getattr(system_module(self.system), "Settings", object), Design)

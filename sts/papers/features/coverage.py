@@ -1,15 +1,16 @@
-"""How much of each sentence the other one covers. This family is in none of the papers."""
+"""How much of each sentence the other covers, by stem and by spelling. In none of the papers."""
 
 from collections.abc import Iterator
 from itertools import groupby
 
 import numpy as np
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, LCSseq
 from rapidfuzz.process import cdist
 
 from lkb.words.text import unaccented
 from sts.papers.analysis import Sentence
 from sts.papers.arrays import Floats
+from sts.papers.bags import ratio
 from sts.papers.family import Family, Resources, counted, each_pair, grid
 from sts.text import stem
 
@@ -19,13 +20,15 @@ _MATCHED = 0.4
 _PARTS = (
     *("stem_share", "stems_missing", "spelling_share", "spelling_missing"),
     *("names_missing", "numbers_missing", "words_missing", "longest_gap", "end_missing"),
+    *("in_order", "length"),
 )
 
 
 def _side(
-    sentence: Sentence, words: list[str], matches: tuple[Floats, Floats], resources: Resources
+    sentence: Sentence, matches: tuple[Floats, Floats], resources: Resources
 ) -> Iterator[float]:
     """`matches` says, from 0 to 1, how well each word is matched by stem and by spelling."""
+    words = compared_words(sentence)
     weights = np.array([resources.frequencies["stems"].idf(stem(word)) for word in words])
     for match in matches:
         missing = float((1 - match) @ weights)
@@ -42,13 +45,24 @@ def _side(
     yield lost[-1]
 
 
-def _measure(a: Sentence, b: Sentence, resources: Resources) -> Iterator[float]:
-    first, second = a.content_words or [a.text], b.content_words or [b.text]
+def compared_words(sentence: Sentence) -> list[str]:
+    return sentence.content_words or [sentence.text]
+
+
+def written_closeness(first: list[str], second: list[str]) -> tuple[Floats, Floats]:
+    """Return, for each two words, whether they share a stem and how alike they are spelled."""
     same_stem = np.equal.outer([*map(stem, first)], [*map(stem, second)]) * 1.0
     spelling = cdist(first, second, scorer=Indel.normalized_similarity, processor=unaccented)
-    close = np.maximum(same_stem, (spelling - _CHANCE) / (1 - _CHANCE))
-    yield from _side(a, first, (same_stem.max(axis=1), close.max(axis=1)), resources)
-    yield from _side(b, second, (same_stem.max(axis=0), close.max(axis=0)), resources)
+    return same_stem, np.maximum(same_stem, (spelling - _CHANCE) / (1 - _CHANCE))
+
+
+def _measure(a: Sentence, b: Sentence, resources: Resources) -> Iterator[float]:
+    same_stem, close = written_closeness(compared_words(a), compared_words(b))
+    in_order = LCSseq.similarity(a.stems, b.stems)
+    for sentence, axis in ((a, 1), (b, 0)):
+        yield from _side(sentence, (same_stem.max(axis), close.max(axis)), resources)
+        yield ratio(in_order, len(sentence.stems))
+        yield np.log1p(len(sentence.stems))
 
 
 family = Family(grid("ab", _PARTS), each_pair(_measure), counted=counted("stems"))

@@ -9,12 +9,16 @@ from sts.systems import import_extra
 SPACY_MODEL = "pt_core_news_md"
 
 
-@cache
 def spacy_model() -> Any:
+    return _loaded(SPACY_MODEL)
+
+
+@cache
+def _loaded(name: str) -> Any:
     spacy = import_extra("spacy", "papers")
     try:
-        return spacy.load(SPACY_MODEL)
+        return spacy.load(name)
     except OSError as error:
         raise ModelError(
-            f"spaCy's Portuguese model is missing; run: python -m spacy download {SPACY_MODEL}"
+            f"spaCy's Portuguese model is missing; run: python -m spacy download {name}"
         ) from error

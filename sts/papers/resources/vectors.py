@@ -3,7 +3,8 @@
 import gzip
 import unicodedata
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
@@ -21,6 +22,7 @@ from sts.papers.resources.language import spacy_model
 MAX_WORDS = 300_000
 MAX_DIMENSIONS = 10_000
 _LONGEST_WORD = 1000
+_WORDS_AVERAGED = 5000
 _FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 
 
@@ -47,6 +49,19 @@ class Vectors:
         found = [(word, row) for word in words if (row := self.find(word)) is not None]
         vectors = self.matrix[[row for _, row in found]].astype(np.float32, copy=False)
         return [word for word, _ in found], vectors
+
+    @cached_property
+    def _centre(self) -> Floats:
+        centre: Floats = self.matrix[:_WORDS_AVERAGED].mean(axis=0, dtype=np.float32)
+        return centre
+
+    def directions(self, words: Sequence[str]) -> Floats:
+        """Return unit vectors less what all words share; zeros for numbers and unknown words."""
+        rows = [None if word[0].isdigit() else self.find(word) for word in words]
+        vectors = self.matrix[[row or 0 for row in rows]] - self._centre
+        vectors[[row is None for row in rows]] = 0
+        units: Floats = vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
+        return units
 
 
 class SpacyVectors(Vectors):
@@ -83,7 +98,11 @@ def _text_entries(path: Path) -> Iterator[tuple[str, Floats]]:
         fields = first[1].split()
         has_header = _is_header(fields)
         width = int(fields[1]) if has_header else len(fields) - 1
+        if width > MAX_DIMENSIONS:
+            raise InputError(f"{path} has more than {MAX_DIMENSIONS:,} dimensions")
+        done = 0
         for number, line in lines if has_header else chain([first], lines):
+            done += 1
             # From the right, because some files have words with a blank in them.
             word, *numbers = line.rsplit(maxsplit=width)
             try:
@@ -95,6 +114,11 @@ def _text_entries(path: Path) -> Iterator[tuple[str, Floats]]:
                     f"{path}, line {number}: expected a word and {width or 'its'} numbers, "
                     "as in word2vec's, GloVe's or fastText's text format"
                 ) from None
+        if has_header and 0 < done < int(fields[0]):
+            raise InputError(
+                f"{path} is cut off after {done:,} of {int(fields[0]):,} words; "
+                "if you shortened it, correct the count on its first line"
+            )
 
 
 def _binary_word(file: IO[bytes]) -> str:
