@@ -17,7 +17,9 @@ from sts.results import Predictions
 from sts.scale.engine import Answer, in_order
 from sts.scorer import Scorer
 
-SECONDS_BEFORE_WORKERS = 1.0
+# A worker takes about this long to start and fill its caches, so a shorter job gains nothing.
+WORKER_START_SECONDS = 2.0
+_OWN_BATCHES_AHEAD = 16
 _BATCHES_PER_WORKER = 3
 # Workers whose parent was killed leave after this long.
 _IDLE_SECONDS = 30
@@ -67,20 +69,32 @@ class Cores:
     never waits for them, and no core is left idle for reading and writing.
     """
 
-    def __init__(self, scorer: Scorer, jobs: int | None, stack: ExitStack) -> None:
+    def __init__(
+        self, scorer: Scorer, jobs: int | None, total: int | None, stack: ExitStack
+    ) -> None:
         self._scorer, self._stack = scorer, stack
         self._jobs = 1 if jobs is None and scorer.uses_all_cores else jobs
-        self._seconds = 0.0
+        self._pairs_left = total
+        self._seconds = self._seconds_per_pair = 0.0
         self._pool: Any = None
         self._starting: list[Any] = []
         self._busy: list[Any] = []
 
     def window(self) -> int:
-        return 2 * _BATCHES_PER_WORKER * len(self._starting)
+        return _OWN_BATCHES_AHEAD + _BATCHES_PER_WORKER * len(self._starting)
+
+    def _is_long(self) -> bool:
+        if self._pairs_left is None or self._pairs_left < 0:
+            return self._seconds >= WORKER_START_SECONDS
+        # The first batches fill caches, and would make any job look long.
+        settled = self._seconds >= WORKER_START_SECONDS / 2
+        return settled and self._pairs_left * self._seconds_per_pair >= WORKER_START_SECONDS
 
     def submit(self, pairs: list[Pair]) -> Answer:
-        if self._pool is None and self._jobs != 1 and self._seconds >= SECONDS_BEFORE_WORKERS:
+        if self._pool is None and self._jobs != 1 and self._is_long():
             self._start_workers()
+        if self._pairs_left is not None:
+            self._pairs_left -= len(pairs)
         self._busy = [future for future in self._busy if not future.done()]
         started = sum(future.done() for future in self._starting)
         if len(self._busy) < _BATCHES_PER_WORKER * started:
@@ -88,7 +102,9 @@ class Cores:
             return _FromWorker(self._busy[-1])
         began = time.perf_counter()
         predictions = self._scorer.predict_checked(pairs)
-        self._seconds += time.perf_counter() - began
+        seconds = time.perf_counter() - began
+        self._seconds += seconds
+        self._seconds_per_pair = seconds / max(len(pairs), 1)
         return _Ready(predictions)
 
     def _send(self, pairs: list[Pair]) -> Any:
@@ -124,9 +140,10 @@ class Cores:
 
 
 @contextmanager
-def on_cores(scorer: Scorer, jobs: int | None = None) -> Iterator[Cores]:
+def on_cores(scorer: Scorer, jobs: int | None = None, total: int | None = None) -> Iterator[Cores]:
+    """`total` is how many pairs are expected, if that is known."""
     with ExitStack() as stack:
-        yield Cores(scorer, jobs, stack)
+        yield Cores(scorer, jobs, total, stack)
 
 
 def predict_on_cores(
@@ -135,7 +152,7 @@ def predict_on_cores(
     """As `scorer.predict_checked`, on all cores."""
     parts = []
     with (
-        on_cores(scorer, jobs) as engine,
+        on_cores(scorer, jobs, len(pairs)) as engine,
         progress_bar("Scoring", len(pairs), show_progress) as advance,
     ):
         for _, found in in_order(enumerate(scorer.batches(pairs)), engine):

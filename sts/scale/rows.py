@@ -37,9 +37,9 @@ class Job(NamedTuple):
     say: Callable[[str], None] = lambda _note: None
     show_progress: bool = False
 
-    def engine(self) -> AbstractContextManager[Engine]:
+    def engine(self, total: int | None = None) -> AbstractContextManager[Engine]:
         if self.scheduler is None:
-            return on_cores(self.scorer, self.jobs)
+            return on_cores(self.scorer, self.jobs, total)
         import_extra("distributed", "dask")
         from sts.scale.cluster import on_cluster
 
@@ -170,7 +170,7 @@ def score_one(a: str, b: str, job: Job) -> ScoredTable:
 def score_file(path: StrPath, job: Job) -> Iterator[ScoredTable]:
     with (
         open_pairs(path, job.table) as table,
-        job.engine() as engine,
+        job.engine(table.row_count) as engine,
         progress_bar("Scoring", table.row_count, job.show_progress) as advance,
     ):
         yield ScoredTable(in_order(read_batches(table, job), engine), job, advance)

@@ -15,7 +15,7 @@ FRAME = pd.read_csv(EXAMPLES)
 
 
 def test_workers_give_the_same_answers_in_order(tiny_kb, monkeypatch):
-    monkeypatch.setattr(cores, "SECONDS_BEFORE_WORKERS", 0)
+    monkeypatch.setattr(cores, "WORKER_START_SECONDS", 0)
     scorer, pairs = sts.load("cosine+", tiny_kb), sts.read_labelled(EXAMPLES).pairs
     with cores.on_cores(scorer, jobs=2) as engine:
         deadline = time.monotonic() + 60
