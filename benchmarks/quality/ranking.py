@@ -1,7 +1,7 @@
 """Measure the ranking on BATS-PT, or fit its weights on our model-written development set.
 
 python -m benchmarks.quality.ranking DATA_DIR
-python -m benchmarks.quality.ranking DATA_DIR --fit    # rewrites data/ranking.json; then rebuild
+python -m benchmarks.quality.ranking DATA_DIR --fit    # rewrites the weights and vectors
 """
 
 import json
@@ -18,11 +18,13 @@ from lkb.builder.evidence import signs
 from lkb.builder.network import both_directions
 from lkb.builder.vocabulary import make_vocabulary
 from lkb.builder.votes import merge
+from lkb.builder.word_vectors import save_vectors
 from lkb.relations import BY_NAME
 from lkb.sources.catalogue import catalogue, select
 from lkb.sources.gather import gather
 from lkb.sources.harvest import Harvest
 from lkb.words.text import normalise
+from sts.alignment.lexicon import MODELS, NO_VECTOR, ROW, load_lexicon
 
 DEVELOPMENT_SET = Path(__file__).with_name("ranking-dev.tsv")
 BATS_TESTS = {
@@ -33,6 +35,7 @@ BATS_TESTS = {
     "antonyms-binary": "antonym",
     "antonyms-gradable": "antonym",
 }
+DIMENSIONS = 64
 PULL_TO_THE_MEAN = 3.0
 # What we know beforehand, where examples are too few to teach it.
 BOUNDS = {
@@ -110,7 +113,18 @@ def solve(features, kind, right, names):
     return found.x.reshape(len(names), len(KINDS))
 
 
+def copy_vectors():
+    """Take the main axes of the `fast` model's vectors, for the words that the network has."""
+    lexicon, known = load_lexicon(MODELS / "fast"), set(lkb.open().words())
+    rows = dict(zip(lexicon.forms, lexicon.table[:, ROW], strict=True))
+    words = sorted(word for word, row in rows.items() if word in known and row != NO_VECTOR)
+    vectors = lexicon.vectors[[rows[word] for word in words]].astype(float)
+    axes = np.linalg.eigh(vectors.T @ vectors).eigenvectors[:, -DIMENSIONS:]
+    save_vectors(words, vectors @ axes)
+
+
 def fit(data_dir):
+    copy_vectors()
     tests = (data_dir / "bats-pt").glob("*.tsv")
     held_out = {normalise(row[0]) for test in tests for row in rows_of(test)}
     queries = [row for row in rows_of(DEVELOPMENT_SET) if row[0] not in held_out]

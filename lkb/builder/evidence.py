@@ -9,6 +9,7 @@ from lkb.builder.main_senses import main_sense_signs
 from lkb.builder.network import Network
 from lkb.builder.triangles import SUPPORTS, supports
 from lkb.builder.vocabulary import Vocabulary
+from lkb.builder.word_vectors import usage_signs
 from lkb.relations import ANTONYM, HYPERNYM, HYPONYM, SYNONYM
 from lkb.sources.catalogue import Source
 from lkb.sources.harvest import Harvest
@@ -98,12 +99,8 @@ def _word_classes(network: Network) -> Signs:
 
 
 def _neighbourhood(network: Network, votes: np.ndarray) -> Signs:
-    def share_of_best(values: np.ndarray) -> np.ndarray:
-        share: np.ndarray = values / np.maximum(network.best_of_list(values), 1e-6)
-        return share
-
     size = np.bincount(network.list_number)[network.list_number]
-    rank = share_of_best(votes)
+    rank = network.share_of_best(votes)
     yield "share of the best votes", rank
     yield "share of the best votes, seen back", rank[network.mirror]
     yield "many answers", np.log(size) / 3
@@ -115,7 +112,7 @@ def _neighbourhood(network: Network, votes: np.ndarray) -> Signs:
     sums = supports(network.starts, network.target, network.relation, weight)
     for name, walks in zip(SUPPORTS, sums.T, strict=True):
         yield name, 2 * np.sqrt(walks / scale)
-        yield f"{name}, share of the best", np.sqrt(share_of_best(walks))
+        yield f"{name}, share of the best", np.sqrt(network.share_of_best(walks))
 
 
 def signs(
@@ -132,4 +129,5 @@ def signs(
     yield from _commonness(network, vocabulary)
     yield from _word_classes(network)
     yield from _neighbourhood(network, votes)
+    yield from usage_signs(network, vocabulary.words)
     yield from main_sense_signs(network, vocabulary, harvests)

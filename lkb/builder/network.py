@@ -37,6 +37,10 @@ class Network:
         spread: np.ndarray = best[self.list_number]
         return spread
 
+    def share_of_best(self, values: np.ndarray) -> np.ndarray:
+        share: np.ndarray = values / np.maximum(self.best_of_list(values), 1e-6)
+        return share
+
     def votes_by_pos(self) -> np.ndarray:
         """Return each word's votes as a noun, verb, adjective and adverb, and in all."""
         shares = [self.votes * (self.own_pos & bit > 0) for bit in pos.NAMES] + [self.votes]
