@@ -20,6 +20,8 @@ from lkb.similarity.model import Weights, likeness
 DEV = Path(__file__).with_name("similarity-dev.tsv")
 # Each file with the column of its first word.
 EVALUATION = {"LX-SimLex": ("LX-SimLex-half.txt", 0), "LX-WordSim": ("LX-WordSim-353.txt", 1)}
+# The parts of a profile say much the same, so a fit is pulled towards an even mix of them.
+_PRIOR, _PULL = np.array(Weights(0.25, 0.25, 0.1, 0.2, 0.08, 0.7, 0.4)), 0.7
 
 
 def _rows(path: Path) -> Iterator[list[str]]:
@@ -42,9 +44,10 @@ def fit(kb: lkb.KnowledgeBase) -> Weights:
     evidence = kb.snapshot().similarity.network("all", None).evidence(ids[known])
 
     def errors(weights: np.ndarray) -> np.ndarray:
-        return likeness(evidence, Weights(*weights)) - grades[known] / 10
+        misses = likeness(evidence, Weights(*weights)) - grades[known] / 10
+        return np.concatenate([misses, _PULL * (weights - _PRIOR)])
 
-    fitted = least_squares(errors, np.array(Weights()), bounds=(0, 1)).x
+    fitted = least_squares(errors, _PRIOR, bounds=(0, 1)).x
     return Weights(*fitted.round(2).tolist())
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from lkb.relations import BY_CODE, HYPERNYM
+from lkb.relations import BY_CODE, HYPERNYM, HYPONYM
 from lkb.senses.ties import CACHED_WORDS, Ties
 from lkb.words.text import unaccented
 
@@ -114,20 +114,31 @@ class Concepts:
         higher = (parent for parent in self.parents(key) if len(self.ancestors(parent)) < size)
         return 1 + max(map(self.depth, higher), default=0)
 
+    def _is_too_narrow(self, word: int, concept: Concept) -> bool:
+        """Tell whether more sources give the word to a kind of this concept: médico, enfermeiro."""
+        support = concept.members[word]
+        return support < 2 and any(
+            self.get(own).members[word] >= support + 1 and concept.key in self.ancestors(own)
+            for own in self.keys_of(word)
+        )
+
     def _names(self, key: str) -> list[int]:
         """Return the members that can stand for a concept, the most fitting first."""
         concept = self.get(key)
         stems = {stem(word) for word in concept.english}
 
-        def fitness(word: int) -> float:
-            text, zipf, _ = self._ties.word(word)
-            # Text has no count for a phrase, whose zipf is only that of its rarest word.
-            commonness = min(zipf, 2.0 if " " in text else 4.5)
-            return concept.members[word] + 0.3 * commonness + 0.7 * (stem(text) in stems)
+        def fitness(member: int) -> float:
+            word, kinds = self._ties.word(member), min(self._ties.kinds(member), 100)
+            is_cognate = stem(word.text) in stems
+            return concept.members[member] + 1.5 * word.use + 0.7 * is_cognate + kinds**0.5 / 25
 
         least = min(1.0, max(concept.members.values(), default=0))
         sure = (word for word, support in concept.members.items() if support >= least)
-        return sorted(sure, key=lambda word: (-fitness(word), word))
+        fitting = (word for word in sure if not self._is_too_narrow(word, concept))
+        return sorted(fitting, key=lambda word: (-fitness(word), word))
+
+    def children(self, key: str) -> int:
+        return sum(relation == HYPONYM for relation, _ in self.links(key))
 
 
 def stem(word: str) -> str:

@@ -1,12 +1,15 @@
 """Matching a dictionary's definitions to senses, by the words that they share."""
 
+import math
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
 from lkb.relations import HYPERNYM, HYPONYM
 from lkb.senses.concepts import Concepts, Definition, stem
 from lkb.senses.meaning import Meaning
-from lkb.senses.ties import Ties
+from lkb.senses.ties import CACHED_WORDS, Ties
 from lkb.words.lists import stop_words
 
 if TYPE_CHECKING:
@@ -14,101 +17,148 @@ if TYPE_CHECKING:
 
 _TOKEN = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _USAGE_MARK = re.compile(r"^\([^)]*\)")
-_LEAST_SCORE = 1.0
-_CLEAR_LEAD = 1.25
+_OUT_OF_USE = re.compile(r"Antig[oa] |\((?:Ant|Des)\b")
+_TOKENS_READ, _LINKS_READ = 10, 20
+_LEAST_SCORE = 1.1
+_CLEAR_LEAD, _AS_GOOD = 1.2, 0.75
 _LEAST_COGNATE_LENGTH = 6
+_LEAST_ENGLISH_LENGTH = 3
+_ENGLISH_HYPERNYMS_READ = 3
+_ENGLISH_FILLERS = frozenset(
+    "and are for from has have make not one out person something that the thing use with".split()  # noqa: SIM905
+)
+# Concepts nearer the top than this, such as objeto, fit any definition.
+_LEAST_TELLING_DEPTH = 5
 _SENSES_FROM_DEFINITIONS = 5
+_TRANSLATIONS = """
+    SELECT DISTINCT wordnet.english FROM spelling
+    JOIN synset_member USING (word)
+    JOIN synset AS own ON own.id = synset_member.synset
+    JOIN synset AS wordnet ON wordnet.key = own.key
+    WHERE form IN (?, ?) AND wordnet.english IS NOT NULL
+"""
+
+
+class _Line(NamedTuple):
+    """One definition in a word's entry."""
+
+    pos: int
+    definition: Definition
+    source: int
+    tokens: list[str]
+    order: int
+    """Among the lines with its part of speech, from 0."""
+
+    @property
+    def is_marked(self) -> bool:
+        """Whether it is labelled as figurative, regional, technical or the like."""
+        return self.definition.text.startswith("(")
+
+
+class _Match(NamedTuple):
+    score: float
+    line: _Line
+    meaning: Meaning
+
+    @property
+    def claim(self) -> float:
+        return self.score * math.sqrt(self.meaning.weight)
 
 
 def _singular(token: str) -> str:
     return token.removesuffix("s")
 
 
+def _assign(matches: list[_Match]) -> None:
+    """Pair off the best matches. A definition that fits two senses alike goes to neither."""
+    matches.sort(key=lambda match: -match.claim)
+    while matches:
+        top = matches[0]
+        # Of lines that fit a sense about as well, the dictionary's first is the general one.
+        close = (m for m in matches if m.meaning is top.meaning and m.score >= _AS_GOOD * top.score)
+        _, line, meaning = best = min(close, key=lambda match: match.line.order)
+        rival = next((m.claim for m in matches if m.line is line and m is not best), 0.0)
+        if best.score >= _LEAST_SCORE and best.claim >= _CLEAR_LEAD * rival:
+            meaning.definition = line.definition
+            meaning.sources |= 1 << line.source
+            meaning.weight += 0 if line.is_marked else 1 / (1 + line.order)
+            matches = [match for match in matches if match.meaning is not meaning]
+        matches = [match for match in matches if match.line is not line]
+
+
 class Dictionary:
     def __init__(self, snapshot: "Snapshot", ties: Ties, concepts: Concepts) -> None:
         self._database, self._ties, self._concepts = snapshot.database, ties, concepts
         self._source_names = {source.id: source.name for source in self._database.sources}
+        self._in_english = lru_cache(CACHED_WORDS)(self._translations)
+
+    def _translations(self, token: str) -> frozenset[str]:
+        rows = self._database.rows(_TRANSLATIONS, (token, _singular(token)))
+        return frozenset(_singular(english.partition("\t")[0]) for (english,) in rows)
+
+    def _lines(self, word: int) -> list[_Line]:
+        own, lines = self._ties.word(word).text, list[_Line]()
+        for pos, text, source in self._database.rows(
+            "SELECT pos, text, source FROM definition WHERE word = ? ORDER BY id", (word,)
+        ):
+            tokens = _TOKEN.findall(_USAGE_MARK.sub("", text).lower())
+            # A line that opens with the word itself defines a phrase: carro de mão.
+            if tokens[:2] != [own, "de"]:
+                telling = dict.fromkeys(t for t in tokens if t != own and t not in stop_words())
+                order = sum(line.pos == pos for line in lines)
+                definition = Definition(text, self._source_names[source])
+                lines.append(_Line(pos, definition, source, list(telling)[:_TOKENS_READ], order))
+        return lines
 
     def _expected_words(self, meaning: Meaning) -> dict[str, float]:
         """Return the words that a definition of this sense would use, with the worth of each."""
-        worth: dict[int, float] = {}
+        worth = dict.fromkeys(meaning.hypernyms, 0.5)
         for key, steps in reversed(meaning.ancestors.items()):
-            if len(self._concepts.ancestors(key)) > 4 or steps < 2:
+            if steps < 2 or self._concepts.depth(key) >= _LEAST_TELLING_DEPTH:
                 worth.update(dict.fromkeys(self._concepts.names(key), 0.9**steps))
         for concept in meaning.concepts[:1]:
-            for relation, key in self._concepts.links(concept.key):
+            for relation, key in self._concepts.links(concept.key)[:_LINKS_READ]:
                 if relation not in (HYPERNYM, HYPONYM):
-                    worth.update(dict.fromkeys(self._concepts.names(key), 0.6))
-        for word in meaning.hypernyms:
-            worth.setdefault(word, 0.5)
+                    worth.update(dict.fromkeys(self._concepts.get(key).members, 0.6))
         worth.update(dict.fromkeys(meaning.parents, 1.0))
-        worth.update(
-            (word, min(1.0, 0.3 + support / 2)) for word, support in meaning.members.items()
-        )
-        worth.pop(meaning.word, None)
+        worth.update((word, min(1.0, 0.2 + n / 2)) for word, n in meaning.members.items())
         return {_singular(self._ties.word(word).text): value for word, value in worth.items()}
 
-    def _scores(self, meaning: Meaning, texts: list[list[str]]) -> list[float]:
+    def _matches(self, meaning: Meaning, lines: list[_Line]) -> Iterator[_Match]:
         expected = self._expected_words(meaning)
         gloss = meaning.concepts[0].gloss if meaning.concepts else None
-        english = _TOKEN.findall(gloss.text) if gloss else []
-        cognates = {stem(token) for token in english if len(token) >= _LEAST_COGNATE_LENGTH}
-        scores = []
-        for tokens in texts:
-            # A definition opens with its genus, and its later words are often incidental.
-            score = sum(
-                expected.get(_singular(token), 0.0) * (1.2 if place == 0 else 0.6)
-                + 0.6 * (len(token) >= _LEAST_COGNATE_LENGTH and stem(token) in cognates)
-                for place, token in enumerate(tokens)
-            )
-            scores.append(score)
-        return scores
+        tokens = _TOKEN.findall(gloss.text) if gloss else []
+        for key, steps in meaning.ancestors.items():
+            if 0 < steps <= _ENGLISH_HYPERNYMS_READ:
+                tokens += self._concepts.get(key).english
+        english = {_singular(t) for t in tokens if len(t) >= _LEAST_ENGLISH_LENGTH}
+        english -= _ENGLISH_FILLERS
+        cognates = {stem(word) for word in english if len(word) >= _LEAST_COGNATE_LENGTH}
+
+        def worth(token: str, is_genus: bool) -> float:
+            in_gloss = english and (stem(token) in cognates or self._in_english(token) & english)
+            value = expected.get(_singular(token), 0.0) * (1.2 if is_genus else 0.6)
+            return value + (0.3 if value else 0.6) * bool(in_gloss)
+
+        for line in lines:
+            # WordNet's senses are today's, whatever they share with a coin of 1450.
+            is_stale = meaning.offset and _OUT_OF_USE.match(line.definition.text)
+            if line.pos in (0, meaning.pos) and not is_stale:
+                score = sum(worth(token, place == 0) for place, token in enumerate(line.tokens))
+                # Main senses come first in a dictionary, and carry no mark of usage.
+                prior = (0.95 + 0.35 / (1 + line.order)) * (0.9 if line.is_marked else 1.0)
+                yield _Match(score * prior, line, meaning)
 
     def define(self, word: int, meanings: list[Meaning]) -> list[Meaning]:
         """Give senses their definitions, and return the senses that only the dictionary has."""
-        rows = self._database.rows(
-            "SELECT pos, text, source FROM definition WHERE word = ? ORDER BY id", (word,)
-        )
-        skipped = stop_words() | {self._ties.word(word).text} if rows else frozenset()
-        tokens = (_TOKEN.findall(_USAGE_MARK.sub("", text).lower()) for _, text, _ in rows)
-        texts = [list(dict.fromkeys(t for t in text if t not in skipped)) for text in tokens]
-        matches = []
-        for meaning in meanings if rows else ():
-            for place, score in enumerate(self._scores(meaning, texts)):
-                pos, text, _ = rows[place]
-                if score and pos in (0, meaning.pos):
-                    # Main senses come first in a dictionary, and carry no mark of usage.
-                    order = sum(row[0] == pos for row in rows[:place])
-                    prior = (0.9 + 0.4 / (1 + order)) * (0.85 if text[0] == "(" else 1.0)
-                    matches.append((score * prior, place, order, meaning))
-        self._assign(matches, rows)
+        if lines := self._lines(word):
+            _assign([m for meaning in meanings for m in self._matches(meaning, lines) if m.score])
         for meaning in meanings:
             for concept in meaning.concepts[:1]:
                 meaning.definition = concept.definition or meaning.definition or concept.gloss
-        known = {meaning.pos for meaning in meanings}
+        known = {0, *(meaning.pos for meaning in meanings)} if meanings else set()
         return [
-            Meaning(
-                word, pos, 1 / (1 + place / 10), 1 << source, definition=self._text(text, source)
-            )
-            for place, (pos, text, source) in enumerate(rows[:_SENSES_FROM_DEFINITIONS])
-            if not meanings or pos not in {0, *known}
+            Meaning(word, pos, 1 / (1 + order / 10), 1 << source, definition=definition)
+            for pos, definition, source, _, order in lines
+            if pos not in known and order < _SENSES_FROM_DEFINITIONS
         ]
-
-    def _text(self, text: str, source: int) -> Definition:
-        return Definition(text, self._source_names[source])
-
-    def _assign(
-        self, matches: list[tuple[float, int, int, Meaning]], rows: list[tuple[int, str, int]]
-    ) -> None:
-        """Pair off the best matches. A definition that fits two senses alike goes to neither."""
-        matches = sorted(matches, key=lambda match: -match[0] * match[3].weight ** 0.3)
-        while matches:
-            score, place, order, meaning = matches[0]
-            claim = score * meaning.weight**0.3
-            rivals = (s * m.weight**0.3 for s, p, _, m in matches[1:] if p == place)
-            if score >= _LEAST_SCORE and claim >= _CLEAR_LEAD * next(rivals, 0.0):
-                meaning.definition = self._text(*rows[place][1:])
-                meaning.sources |= 1 << rows[place][2]
-                meaning.weight += 1.0 / (1 + order)
-                matches = [match for match in matches if match[3] is not meaning]
-            matches = [match for match in matches if match[1] != place]

@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import count, islice
 from typing import NamedTuple
 
 from lkb.relations import HYPERNYM, SYNONYM
@@ -15,7 +16,8 @@ Node = str | Meaning | int
 """A concept's key, a sense that has no concept, or a word whose sense is in doubt."""
 
 _WORDNET_STEP = 0.99
-_LEAST_CONFIDENCE = 0.3
+_LEAST_CONFIDENCE = 0.25
+_BEST_SYNONYMS = 2
 
 
 class Rung(NamedTuple):
@@ -50,13 +52,23 @@ class Hierarchy:
         self._inventory, self._ties, self._concepts = inventory, inventory.ties, inventory.concepts
         self._wordnet_source = wordnet_source
         self.above = lru_cache(CACHED_WORDS // 4)(self._above)
+        self._depth_of_sense = lru_cache(CACHED_WORDS)(self._count_chain)
 
     def _at_sense(self, meaning: Meaning) -> tuple[Node, tuple[int, ...], Meaning]:
-        members = meaning.members
-        least = min(1.0, max(members.values(), default=0))
-        sure = sorted((w for w in members if members[w] >= least), key=lambda w: -members[w])
-        keyed = meaning.offset or meaning.in_hierarchy
-        return meaning.concepts[0].key if keyed else meaning, (meaning.word, *sure), meaning
+        node: Node = meaning
+        names = [word for word in meaning.core if self._is_twin(word, meaning)]
+        if meaning.offset or meaning.in_hierarchy:
+            node = meaning.concepts[0].key
+            names += [word for word in self._concepts.names(node) if word in meaning.members]
+        every = dict.fromkeys([meaning.word, *names, *self._added(meaning, SYNONYM)])
+        return node, tuple(every), meaning
+
+    def _is_twin(self, word: int, meaning: Meaning) -> bool:
+        """Thesauri give loose synonyms (instrumento, arma), so only each other's best will do."""
+        return all(
+            other in islice(self._ties.of(one, SYNONYM, meaning.pos), _BEST_SYNONYMS)
+            for one, other in ((word, meaning.word), (meaning.word, word))
+        )
 
     def _edited_senses(self, key: str) -> Iterator[Meaning]:
         """Yield the senses with this concept that the user added to."""
@@ -78,9 +90,12 @@ class Hierarchy:
 
     def _by_word(self, rung: Rung, lower: Meaning, relation: int, word: int, climb: bool) -> Rung:
         tie = self._ties.of(lower.word, relation, 0)[word]
-        sense = self._inventory.sense_above(lower, word) if climb else None
+        sense, sureness = self._inventory.sense_above(lower, relation, word) if climb else (None, 1)
         place = self._at_sense(sense) if sense else (word, (word,), None)
-        confidence, steps = rung.confidence * _sureness(tie), rung.steps + (relation == HYPERNYM)
+        confidence, steps = (
+            rung.confidence * _sureness(tie) * sureness,
+            rung.steps + (relation == HYPERNYM),
+        )
         return Rung(*place, relation, tie.sources, confidence, steps, rung)
 
     def _next(self, rung: Rung) -> Iterator[Rung]:
@@ -92,7 +107,7 @@ class Hierarchy:
                 yield Rung(key, names, None, HYPERNYM, sources, confidence, rung.steps + 1, rung)
             senses += [sense for sense in self._edited_senses(rung.node) if sense not in senses]
         for sense in senses:
-            for word in sense.parents:
+            for word in sense.handed_down if rung.below else sense.parents:
                 yield self._by_word(rung, sense, HYPERNYM, word, True)
         if (sense := rung.meaning) and rung.relation != SYNONYM:
             for word in self._stand_ins(sense):
@@ -118,57 +133,69 @@ class Hierarchy:
         names = tuple(word for word in rung.names if word not in blocked)
         return None if rung.names[0] in blocked else rung._replace(names=names)
 
+    def _first_rung(self, meaning: Meaning) -> Rung:
+        return Rung(*self._at_sense(meaning), HYPERNYM, 0, 1.0, 0, None)
+
+    def _steps_up(self, rung: Rung) -> Iterator[Rung]:
+        for higher in filter(None, map(self._unblocked, self._next(rung))):
+            if higher.confidence >= _LEAST_CONFIDENCE and not self._turns_back(higher):
+                yield higher
+
     def _above(self, meaning: Meaning) -> dict[Node, Rung]:
         """Return the sense's own rung and every one above it, the surest first."""
         reached: dict[Node, Rung] = {}
-        waiting = [(-1.0, 0, Rung(*self._at_sense(meaning), HYPERNYM, 0, 1.0, 0, None))]
-        pushed = 0
+        waiting, order = [(-1.0, 0, self._first_rung(meaning))], count(1)
         while waiting:
             rung = heapq.heappop(waiting)[2]
-            if rung.node in reached:
-                continue
-            reached[rung.node] = rung
-            for higher in filter(None, map(self._unblocked, self._next(rung))):
-                if higher.confidence >= _LEAST_CONFIDENCE and not self._turns_back(higher):
-                    pushed += 1
-                    heapq.heappush(waiting, (-higher.confidence, pushed, higher))
+            if reached.setdefault(rung.node, rung) is rung:
+                for higher in self._steps_up(rung):
+                    heapq.heappush(waiting, (-higher.confidence, next(order), higher))
         return reached
 
     def _turns_back(self, rung: Rung) -> bool:
-        """A word met again, in whatever sense, means that the sources go round in a circle."""
-        by_word = rung.meaning or isinstance(rung.node, int)
-        return bool(by_word) and any(rung.names[:1] == low.names[:1] for low in rung.way()[:-1])
+        """Tell whether a word's relation leads down again: animal, ser, criatura, pessoa.
 
-    def direct(self, meaning: Meaning, word: int) -> Rung | None:
-        """Return the rung of a hypernym that holds for the sense but is not handed down."""
-        if word not in meaning.hypernyms:
-            return None
-        return self._by_word(
-            next(iter(self.above(meaning).values())), meaning, HYPERNYM, word, False
-        )
+        A word that was met before, or is a kind of one that was, shows a circle in the sources.
+        """
+        if isinstance(rung.node, str) and not rung.meaning:
+            return False
+        word, below = rung.names[0], [low.names[0] for low in rung.way()[:-1] if low.names]
+        if word in below or rung.sources & USER_BIT or rung.relation == SYNONYM:
+            return word in below
+        return not self._ties.hypernyms(word, 0).keys().isdisjoint(below)
 
-    def chain(self, meaning: Meaning) -> list[Rung]:
-        """Return the way to the top by each rung's first hypernym, the longest where several tie."""
-        way = [next(iter(self.above(meaning).values()))]
-        while True:
-            seen = {rung.node for rung in way}
-            higher = [
-                rung
-                for rung in filter(None, map(self._unblocked, self._next(way[-1])))
-                if rung.node in self.above(meaning)
-                and rung.node not in seen
-                and not self._turns_back(rung)
-            ]
-            if not higher:
-                return way
-            way.append(max(higher, key=self._preference))
+    def rung_of(self, meaning: Meaning, words: list[int]) -> Rung | None:
+        """Return the surest rung, at the sense or above it, that has one of these words."""
+        rungs = list(self.above(meaning).values())
+        for rung in rungs:
+            if any(word in rung.names for word in words):
+                return rung
+        # A hypernym that is too loose to climb on from may still hold for the sense itself.
+        for word in (word for word in words if word in meaning.hypernyms):
+            tie = self._ties.of(meaning.word, HYPERNYM, 0)[word]
+            if tie.votes > 1 or tie.confidence >= _LEAST_CONFIDENCE:
+                return self._by_word(rungs[0], meaning, HYPERNYM, word, False)
+        return None
 
-    def _preference(self, rung: Rung) -> tuple[bool, bool, int]:
-        depth = 0 if rung.meaning else self.depth(rung)
-        return rung.relation == HYPERNYM, bool(rung.sources & USER_BIT), depth
+    def chain(self, meaning: Meaning) -> Iterator[Rung]:
+        """Yield the way to the top by each rung's first hypernym, or its deepest in WordNet."""
+        rung: Rung | None = self._first_rung(meaning)
+        seen = set()
+        while rung:
+            yield rung
+            seen.add(rung.node)
+            higher = (step for step in self._steps_up(rung) if step.node not in seen)
+            rung = max(higher, key=self._preference, default=None)
+
+    def _preference(self, rung: Rung) -> tuple[bool, bool, bool, int]:
+        depth = self.depth(rung) if rung.offset and not rung.meaning else 0
+        return rung.relation == HYPERNYM, bool(rung.sources & USER_BIT), bool(rung.meaning), depth
 
     def depth(self, rung: Rung) -> int:
         """Count the rungs from this one to the top, both included."""
         if isinstance(rung.node, str):
             return self._concepts.depth(rung.node)
-        return self.chain(rung.meaning)[-1].steps + 1 if rung.meaning else 1
+        return self._depth_of_sense(rung.meaning) if rung.meaning else 1
+
+    def _count_chain(self, meaning: Meaning) -> int:
+        return 1 + max(rung.steps for rung in self.chain(meaning))

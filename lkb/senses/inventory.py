@@ -7,156 +7,163 @@ from typing import TYPE_CHECKING
 
 from lkb.pos import NAMES, NOUN, VERB
 from lkb.relations import BY_CODE, HYPERNYM, HYPONYM, SYNONYM
+from lkb.senses.clues import Clues
 from lkb.senses.concepts import Concepts
 from lkb.senses.definitions import Dictionary
-from lkb.senses.induction import place_hypernyms, place_synonyms
+from lkb.senses.hypernyms import place_hypernyms
 from lkb.senses.meaning import Meaning
 from lkb.senses.merging import from_synsets
+from lkb.senses.synonyms import place_synonyms
 from lkb.senses.ties import CACHED_WORDS, USER_VOTES, Ties
 from lkb.storage.layout import USER_BIT
 
 if TYPE_CHECKING:
     from lkb.query.snapshot import Snapshot
 
-# A sense with less evidence than this is noise, unless the word has nothing much better.
 _LEAST_WEIGHT = 1.0
+_LEAST_VOTES = 2
 _SHARE_OF_THE_BEST = 0.6
-# With nothing else to go by, a word is read in its first sense if that leads by this factor.
-_CLEAR_LEAD = 1.2
+_SHARE_OF_A_SECOND_CLASS = _SHARE_OF_A_BARE_HYPERNYM = 0.8
 _WORTH_OF_A_CLUE = 6.0
-_LEAST_CLUE = 0.3
+_LEAST_CLUE, _DECISIVE_CLUE = 0.3, 10.0
+# How far the likeliest sense of a middle word must lead. A side sense that comes from one stray
+# relation (cobre, condutor) often means a side sense of the hypernym too, so it needs more.
+_CLEAR_LEAD, _CLEAR_LEAD_FROM_A_SIDE_SENSE = 1.3, 3.0
 
 
 class Inventory:
     def __init__(self, snapshot: "Snapshot") -> None:
         self.ties = Ties(snapshot)
         self.concepts = Concepts(snapshot, self.ties)
+        self._clues = Clues(self.ties, self.concepts)
         self._dictionary = Dictionary(snapshot, self.ties, self.concepts)
         self.meanings = lru_cache(CACHED_WORDS)(self._meanings)
-        self._signature = lru_cache(CACHED_WORDS)(self._words_about)
+        self._signature = lru_cache(CACHED_WORDS)(self._clues.signature)
 
     def _meanings(self, word: int) -> list[Meaning]:
         """Return a word's senses, the best attested first."""
-        listed, main_pos = (
-            from_synsets(word, self.concepts, self.ties),
-            self.ties.word(word).main_pos,
-        )
-        found = []
-        for pos in NAMES if main_pos else [0]:
-            meanings = [
-                meaning for meaning in listed if (meaning.pos or main_pos) == pos or not pos
-            ]
-            place_synonyms(word, pos, meanings, self.ties)
+        main_pos = self.ties.word(word).main_pos
+        listed, found = from_synsets(word, self.concepts, self.ties), []
+        for meaning in listed:
+            meaning.pos = meaning.pos or main_pos
+        for pos in NAMES if main_pos else {0, *(meaning.pos for meaning in listed)}:
+            meanings = [meaning for meaning in listed if meaning.pos == pos]
+            place_synonyms(word, pos, meanings, self.ties, self.concepts)
             if pos in (NOUN, VERB, 0):
                 place_hypernyms(word, pos, meanings, self.ties, self.concepts)
+            for meaning in meanings:
+                meaning.weight *= 1 + 0.25 * math.log1p(meaning.kinds)
+                meaning.weight *= 1 if pos == main_pos else _SHARE_OF_A_SECOND_CLASS
             found += meanings
-        for meaning in found:
-            meaning.pos = meaning.pos or main_pos
-            if meaning.pos != main_pos:
-                meaning.weight *= 0.8
         found += self._dictionary.define(word, found)
+        for meaning in found:
+            if not (meaning.members or meaning.definition or meaning.kinds):
+                meaning.weight *= _SHARE_OF_A_BARE_HYPERNYM
         found.sort(key=lambda meaning: -meaning.weight)
-        least = min(_LEAST_WEIGHT, _SHARE_OF_THE_BEST * found[0].weight) if found else 0
-        found = [meaning for meaning in found if meaning.weight >= least]
-        self._place_additions(word, found)
-        return found
-
-    def _place_additions(self, word: int, meanings: list[Meaning]) -> None:
-        """Give what the user added to the sense that it fits, or else to the first."""
+        found = [meaning for meaning in found if self._is_kept(meaning, found[0])]
         for relation in (SYNONYM, HYPERNYM):
             for other in self.ties.edited(word, relation, added=True):
-                pos = self.ties.word(other).main_pos
-                if not meanings:
-                    meanings.append(Meaning(word, pos, USER_VOTES))
-                best = max(
-                    meanings,
-                    key=lambda meaning: (
-                        other in meaning.members,
-                        pos in (0, meaning.pos),
-                        meaning.weight
-                        * (1 + _WORTH_OF_A_CLUE * self._clues(meaning, other, False)),
-                    ),
-                )
-                best.sources |= USER_BIT
-                if relation == SYNONYM:
-                    best.members[other] = max(USER_VOTES, *best.members.values(), 0)
-                else:
-                    best.hypernyms[other] = USER_VOTES
-                    best.parents.insert(0, other)
+                self._place_addition(word, relation, other, found)
+        return found
 
-    def _words_about(self, meaning: Meaning) -> dict[int, float]:
-        """Return the words that point to a sense, each with how surely."""
-        words: dict[int, float] = {}
-        for key, steps in reversed(meaning.ancestors.items()):
-            words.update(dict.fromkeys(self.concepts.names(key), 0.8**steps))
-        words.update(dict.fromkeys(meaning.hypernyms, 0.6))
-        words.update(dict.fromkeys(meaning.parents, 0.8))
-        words.update((word, min(1.0, support)) for word, support in meaning.members.items())
-        words.pop(meaning.word, None)
-        return {
-            word: sureness / math.log10(10 + self.ties.kinds(word) / 10)
-            for word, sureness in words.items()
-        }
+    def _is_kept(self, meaning: Meaning, best: Meaning) -> bool:
+        """One stray relation or one doubtful synset is noise, unless the word has little else."""
+        if meaning.weight >= _SHARE_OF_THE_BEST * best.weight:
+            return True
+        hypernyms = self.ties.of(meaning.word, HYPERNYM, 0)
+        votes = sum(meaning.members.values()) + sum(hypernyms[w].votes for w in meaning.hypernyms)
+        is_described = bool(meaning.concepts or meaning.definition)
+        return meaning.weight >= _LEAST_WEIGHT and (is_described or votes >= _LEAST_VOTES)
 
-    def _clues(self, meaning: Meaning, other: int, cached: bool = True) -> float:
-        """Return how much `other`, its synonyms and its hypernyms point to a sense."""
-        words = self._signature(meaning) if cached else self._words_about(meaning)
-        clues = 2 * words.get(other, 0.0)
-        for relation in (SYNONYM, HYPERNYM):
-            near = self.ties.of(other, relation, 0)
-            clues += (
-                sum(words[word] for word in near.keys() & words.keys())
-                / (1 + len(near) / 10) ** 0.5
-            )
-        return clues
+    def _place_addition(self, word: int, relation: int, other: int, found: list[Meaning]) -> None:
+        """Give what the user added to the sense that it fits, or else to the first."""
+        pos = self.ties.word(other).main_pos
+        if not found:
+            found.append(Meaning(word, pos, USER_VOTES))
 
-    def _likeliest(self, word: int, pos: int, clues: Callable[[Meaning], float]) -> Meaning | None:
-        """Return the sense that the clues and the senses' weights agree on, or None if in doubt."""
-        meanings = [m for m in self.meanings(word) if not pos or m.pos in (pos, 0)]
-        if len(meanings) < 2:
-            return meanings[0] if meanings else None
-        odds = {m: m.weight * (1 + _WORTH_OF_A_CLUE * clues(m)) for m in meanings}
-        best, second = sorted(meanings, key=odds.__getitem__, reverse=True)[:2]
-        return best if odds[best] >= _CLEAR_LEAD * odds[second] else None
+        def fit(meaning: Meaning) -> tuple[bool, bool, float]:
+            clues = self._clues.towards(self._clues.signature(meaning), other)
+            odds = meaning.weight * (1 + _WORTH_OF_A_CLUE * clues)
+            return other in meaning.members, pos in (0, meaning.pos), odds
 
-    def sense_above(self, lower: Meaning, word: int) -> Meaning | None:
-        """Return the sense in which `word` is a hypernym or a synonym of `lower`."""
+        best = max(found, key=fit)
+        best.sources |= USER_BIT
+        if relation == SYNONYM:
+            best.members[other] = max([USER_VOTES, *best.members.values()])
+        else:
+            best.hypernyms[other] = USER_VOTES
+            best.parents.insert(0, other)
+            best.handed_down.insert(0, other)
+
+    def _rivals(self, word: int, pos: int) -> list[Meaning]:
+        return [meaning for meaning in self.meanings(word) if not pos or meaning.pos in (pos, 0)]
+
+    def sense_above(self, lower: Meaning, relation: int, word: int) -> tuple[Meaning | None, float]:
+        """Return the sense in which `word` is a hypernym or a synonym of `lower`, and how surely.
+
+        The sense is None if it is in doubt, and a climb then ends at the word.
+        """
         context = (lower.hypernyms.keys() | lower.members.keys() | {lower.word}) - {word}
 
         def clues(meaning: Meaning) -> float:
             if any(concept.key in lower.ancestors for concept in meaning.concepts):
-                return 10.0
-            words = self._signature(meaning)
-            return sum(words[other] for other in context & words.keys())
+                return _DECISIVE_CLUE
+            signature = self._signature(meaning)
+            return sum(signature[other] for other in context & signature.keys())
 
-        return self._likeliest(word, lower.pos, clues)
+        odds = _odds(self._rivals(word, lower.pos), clues, relation == HYPERNYM)
+        if not odds:
+            return None, 1.0
+        best = max(odds, key=odds.__getitem__)
+        if word in self.ties.edited(lower.word, relation, added=True):
+            return best, 1.0
+        second = max((odds[m] for m in odds if m is not best and _leads_away(m, best)), default=0)
+        is_main = self._rivals(lower.word, lower.pos)[0].weight <= lower.weight
+        if odds[best] < second * (_CLEAR_LEAD if is_main else _CLEAR_LEAD_FROM_A_SIDE_SENSE):
+            return None, 1.0
+        return best, 1 - second / (odds[best] + second) / 2
 
     def goes_with(self, meaning: Meaning, relation: int, other: int) -> bool:
         """Tell whether one of the word's relations holds for this sense of it."""
-        rivals = [m for m in self.meanings(meaning.word) if m.pos == meaning.pos]
+        rivals = self._rivals(meaning.word, meaning.pos)
         if relation == SYNONYM and any(other in rival.members for rival in rivals):
             return other in meaning.members
         if relation == HYPERNYM and any(other in rival.hypernyms for rival in rivals):
             return other in meaning.hypernyms
-        if holders := [rival for rival in rivals if self._linked(rival, relation, other)]:
-            return meaning in holders
         if len(rivals) == 1:
             return True
+        if holders := [rival for rival in rivals if self._clues.linked(rival, relation, other)]:
+            return meaning in holders
+        # A part of a carro is often listed as a part of an automóvel too.
+        echoes = self.ties.of(other, BY_CODE[relation].inverse, 0).keys()
 
         def clues(rival: Meaning) -> float:
-            # A part of a carro is often listed as a part of an automóvel too.
-            echoes = self.ties.of(other, BY_CODE[relation].inverse, 0).keys() & rival.members.keys()
-            return self._clues(rival, other) + len(echoes)
+            towards = self._clues.towards(self._signature(rival), other)
+            return towards + len(echoes & rival.members.keys())
 
-        if self._likeliest(meaning.word, meaning.pos, clues) is not meaning:
+        odds = _odds(rivals, clues, relation == HYPONYM)
+        if max(odds, key=odds.__getitem__) is not meaning:
             return False
         added = other in self.ties.edited(meaning.word, relation, added=True)
         return added or relation == HYPONYM or clues(meaning) >= _LEAST_CLUE
 
-    def _linked(self, meaning: Meaning, relation: int, other: int) -> bool:
-        """Tell whether a synset of `other` has this relation with a synset of the sense."""
-        own = {concept.key for concept in meaning.concepts}
-        keys = self.concepts.keys_of(other) if own else []
-        if relation == HYPONYM:
-            return any(own & self.concepts.ancestors(key).keys() for key in keys)
-        return any((relation, key) in self.concepts.links(mine) for mine in own for key in keys)
+
+def _odds(
+    rivals: list[Meaning], clues: Callable[[Meaning], float], as_hypernym: bool
+) -> dict[Meaning, float]:
+    """Weigh each reading of a word. As a hypernym, it most often has the sense with most kinds."""
+    return {
+        m: (math.sqrt(m.weight) * (0.5 + m.kinds) if as_hypernym else m.weight)
+        * (1 + _WORTH_OF_A_CLUE * clues(m))
+        for m in rivals
+    }
+
+
+def _leads_away(rival: Meaning, best: Meaning) -> bool:
+    """Two senses with one parent leave no doubt that matters, nor does one with none."""
+    near = (key for key, steps in rival.ancestors.items() if steps <= 1)
+    if any(best.ancestors.get(key, 2) <= 1 for key in near):
+        return False
+    if not best.hypernyms.keys().isdisjoint(rival.parents):
+        return False
+    return rival.in_hierarchy or bool(rival.parents)

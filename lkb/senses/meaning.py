@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 from lkb.senses.concepts import Concept, Definition
 
-_EVEN_ODDS = 1.5
+_EVEN_ODDS = 1.0
+_CORE_SIZE = 4
 
 
 @dataclass(eq=False)
@@ -21,9 +22,13 @@ class Meaning:
     hypernyms: dict[int, float] = field(default_factory=dict)
     """The word's hypernyms that go with this sense."""
     parents: list[int] = field(default_factory=list)
-    """Those of `hypernyms` that are sure enough for its own kinds to inherit."""
+    """Those of `hypernyms` that are sure enough to climb by."""
+    handed_down: list[int] = field(default_factory=list)
+    """Those of `parents` that the word's own kinds inherit."""
     ancestors: dict[str, int] = field(default_factory=dict)
     """The main concept and those above it, with the steps to each."""
+    kinds: float = 0.0
+    """How much of the word's hyponyms is seen to go with this sense."""
     definition: Definition | None = None
 
     @property
@@ -34,6 +39,11 @@ class Meaning:
     def in_hierarchy(self) -> bool:
         """Whether a wordnet says what it is a kind of."""
         return len(self.ancestors) > 1
+
+    @property
+    def core(self) -> dict[int, float]:
+        """Its best attested members."""
+        return dict(sorted(self.members.items(), key=lambda item: -item[1])[:_CORE_SIZE])
 
     @property
     def confidence(self) -> float:

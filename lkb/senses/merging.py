@@ -1,5 +1,7 @@
 """Senses from synsets. WordNet splits finely and thesauri repeat it, so close synsets merge."""
 
+import math
+
 from lkb.relations import BY_NAME, SYNONYM
 from lkb.senses.concepts import Concept, Concepts
 from lkb.senses.meaning import Meaning
@@ -10,6 +12,7 @@ _NEAR_SENSE_SHARE = 0.3
 _LEAST_OVERLAP = 0.5
 # Above this depth WordNet's concepts are too broad for their children to be one sense.
 _LEAST_DEPTH_OF_A_FAMILY = 4
+_SMALL_FAMILY = 20
 
 
 def overlap(a: dict[int, float], b: dict[int, float]) -> float:
@@ -22,10 +25,10 @@ def _meaning(word: int, concept: Concept, concepts: Concepts, ties: Ties) -> Mea
     synonyms = ties.of(word, SYNONYM, 0)
     members = {other: n for other, n in concept.members.items() if other in synonyms}
     # A sense is likelier where other sources confirm its synonyms, and these are in use.
-    confirmed = sorted(
-        (synonyms[other].votes - 1) * min(ties.word(other).zipf / 4, 1) for other in members
-    )
+    confirmed = sorted((synonyms[other].votes - 1) * ties.word(other).use for other in members)
     weight = concept.members[word] ** 1.3 + 0.15 * sum(confirmed[-2:])
+    # Central senses are those that many other synsets link to.
+    weight *= 0.85 + 0.12 * math.log1p(len(concepts.links(concept.key)))
     ancestors = concepts.ancestors(concept.key)
     return Meaning(
         word, concept.pos, weight, concept.sources, [concept], members, ancestors=ancestors
@@ -47,7 +50,8 @@ def _is_variant(main: Meaning, other: Meaning, concepts: Concepts) -> bool:
         if steps + other.ancestors.get(above, 9) <= 3
         and len(concepts.ancestors(above)) > _LEAST_DEPTH_OF_A_FAMILY
     ]
-    if family and adds_nothing:
+    siblings = set(concepts.parents(key)) & set(concepts.parents(other_key)) & set(family)
+    if (family and adds_nothing) or any(concepts.children(p) <= _SMALL_FAMILY for p in siblings):
         return True
     return shared >= 2 and overlap(main.members, other.members) >= 0.7
 

@@ -1,6 +1,8 @@
 """A word's synonyms and hypernyms by id, with the user's edits applied."""
 
-from functools import lru_cache
+import struct
+from collections.abc import Collection
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from lkb.relations import HYPERNYM, HYPONYM
@@ -9,9 +11,13 @@ from lkb.storage.layout import FACT, FULL_CONFIDENCE, LABELS, USER_BIT
 if TYPE_CHECKING:
     from lkb.query.snapshot import Snapshot
 
-CACHED_WORDS = 1 << 14
+CACHED_WORDS = 1 << 13
 USER_VOTES = 6
+HUB = 1500
+"""A word with this many hyponyms, such as pessoa or coisa, says little about each."""
 _ALL_POS = 15
+_TARGET = struct.Struct(f"<i{FACT.size - 4}x")
+_LEAST_HYPERNYM_COUNT = 1000
 _UNFIT_TO_LEAD = LABELS["archaic"] | LABELS["obscene"]
 
 
@@ -34,13 +40,23 @@ class Word(NamedTuple):
     main_pos: int
     """0 where no source gives one."""
 
+    @property
+    def use(self) -> float:
+        """From 0.2 for a word that nobody writes to 1 for an everyday one."""
+        # Text has no count for a phrase, whose zipf is only that of its rarest word.
+        return 0.2 + 0.2 * min(self.zipf, 2.0 if " " in self.text else 4.0)
+
+
+def strength(tie: Tie | None) -> float:
+    return min(1.0, 0.3 + 0.3 * tie.votes) if tie else 0.0
+
 
 class Ties:
     def __init__(self, snapshot: "Snapshot") -> None:
         self._lookup, self._database = snapshot.lookup, snapshot.database
         self._changes = snapshot.overlay.changes
         self._new_words = {entry.id: text for text, entry in snapshot.overlay.new_words.items()}
-        self.of = lru_cache(4 * CACHED_WORDS)(self._of)
+        self.of = lru_cache(2 * CACHED_WORDS)(self._of)
         self.word = lru_cache(4 * CACHED_WORDS)(self._word)
         self.kinds = lru_cache(4 * CACHED_WORDS)(self._kinds)
         self.hypernyms = lru_cache(CACHED_WORDS)(self._hypernyms)
@@ -70,12 +86,23 @@ class Ties:
             return dict(sorted(ties.items(), key=lambda item: -item[1].confidence))
         return ties
 
+    def stored(self, words: Collection[int], relation: int) -> dict[int, list[int]]:
+        """Return many words' answers as built, best first: quick, and enough for statistics."""
+        sql = "SELECT id >> 8, facts FROM answers WHERE id IN ({})"
+        rows = self._database.rows_for(sql, [word * 256 + relation for word in words])
+        return {word: [to for (to,) in _TARGET.iter_unpack(facts)] for word, facts in rows}
+
     def _kinds(self, word: int) -> int:
         """Count a word's hyponyms, which tells how general it is."""
         sql = "SELECT length(facts) FROM answers WHERE id = ?"
         return (
             sum(size for (size,) in self._database.rows(sql, (word * 256 + HYPONYM,))) // FACT.size
         )
+
+    @cached_property
+    def hypernym_count(self) -> int:
+        """Estimate the hypernym relations in the network, since counting reads a whole table."""
+        return max(_LEAST_HYPERNYM_COUNT, self._database.word_count * 3 // 2)
 
     def _hypernyms(self, word: int, pos: int) -> dict[int, Tie]:
         """Return the hypernyms, without those that a source has written the wrong way round."""

@@ -6,7 +6,7 @@ from scipy import sparse
 from lkb.relations import HYPERNYM
 from lkb.storage.database import Database
 
-_SHARE_OF_EACH_STEP_UP = 0.7
+_SHARE_OF_EACH_STEP_UP = 0.9
 _MOST_STEPS_UP = 8
 
 
@@ -33,8 +33,8 @@ class Ancestry:
         )
         aligned = concept_of[synset] >= 0
         members = halves[aligned].astype(np.float32), (word[aligned], concept_of[synset[aligned]])
-        # The square favours senses that several wordnets agree on.
-        self._senses = sparse.csr_array(members, shape=(word_count, self.size)).power(2)
+        # The power favours senses that several wordnets agree on.
+        self._senses = sparse.csr_array(members, shape=(word_count, self.size)).power(1.5)
 
         links = concept_of[
             np.array(columns(database, "a, b", f"synset_link WHERE type = {HYPERNYM}"))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lkb.similarity.profiles import FAR, KINDS, NEAR, OPPOSED
+from lkb.similarity.profiles import ABOVE, FAR, KINDS, NEAR, OPPOSED
 
 
 class Evidence(NamedTuple):
@@ -18,25 +18,29 @@ class Evidence(NamedTuple):
 class Weights(NamedTuple):
     """Fitted by `python -m benchmarks.quality.similarity --fit`."""
 
-    near: float = 0.6
-    far: float = 0.3
-    kinds: float = 0.3
-    synonym: float = 0.1
-    antonym: float = 0.8
-    opposed: float = 0.5
+    near: float = 0.44
+    far: float = 0.28
+    above: float = 0.13
+    kinds: float = 0.28
+    synonym: float = 0.08
+    antonym: float = 0.56
+    opposed: float = 0.35
 
 
-def likeness(evidence: Evidence, weights: Weights = Weights()) -> np.ndarray:  # noqa: B008
+def likeness(evidence: Evidence, weights: Weights) -> np.ndarray:
     """Return scores from 0 to 1. Opposites share their surroundings, so they are marked down."""
+    cosines, synonyms, antonyms = evidence
     # Cosines of sparse vectors crowd near 0, and their roots spread as people's ratings do.
-    roots = np.sqrt(evidence.cosines.clip(0, 1))
+    roots = np.cbrt(cosines)
     alike = (
         weights.near * roots[:, NEAR]
         + weights.far * roots[:, FAR]
+        + weights.above * roots[:, ABOVE]
         + weights.kinds * roots[:, KINDS]
-        + weights.synonym * np.log1p(evidence.synonym_votes)
+        + weights.synonym * np.log1p(synonyms)
     )
-    against = evidence.antonym_votes / (evidence.antonym_votes + evidence.synonym_votes + 0.3)
-    opposed = roots[:, OPPOSED] ** 2 / (roots[:, OPPOSED] ** 2 + roots[:, NEAR] ** 2 + 0.02)
-    scores: np.ndarray = np.tanh(alike) * (1 - weights.antonym * against)
-    return scores * (1 - weights.opposed * opposed)
+    directly = antonyms / (antonyms + synonyms + 0.3)
+    through_others = cosines[:, OPPOSED] / (cosines[:, OPPOSED] + cosines[:, NEAR] + 0.02)
+    scores: np.ndarray = np.tanh(alike) * (1 - weights.antonym * directly)
+    scores *= 1 - weights.opposed * through_others
+    return scores

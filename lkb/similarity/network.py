@@ -7,7 +7,7 @@ import numpy as np
 from lkb.pos import parse_pos
 from lkb.relations import ANTONYM, HYPERNYM, HYPONYM, SYNONYM
 from lkb.similarity.ancestry import Ancestry
-from lkb.similarity.model import Evidence, likeness
+from lkb.similarity.model import Evidence, Weights, likeness
 from lkb.similarity.profiles import OPPOSED, Profiles, compare
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ class NetworkSimilarity:
 
     def scores(self, pairs: np.ndarray) -> np.ndarray:
         pairs = np.sort(pairs, axis=1)
-        scores = likeness(self.evidence(pairs))
+        scores = likeness(self.evidence(pairs), Weights())
         for place, (a, b) in enumerate(pairs.tolist() if self._changes else ()):
             if changes := self._changes.get(a):
                 edits = {

@@ -14,17 +14,18 @@ from lkb.storage.layout import USER_BIT
 
 # How readily a walk follows each relation. Parts, purposes and the like join words that go
 # together without being alike, so they count for little.
-_FOLLOWS = np.full(256, 0.05, np.float32)
-_FOLLOWS[[SYNONYM, BY_NAME["similar-to"].code, HYPERNYM, HYPONYM, ANTONYM]] = 1, 0.6, 0.6, 0.1, 0
+_FOLLOWS = np.full(256, 0.1, np.float32)
+_FOLLOWS[[SYNONYM, BY_NAME["similar-to"].code, HYPERNYM, HYPONYM, ANTONYM]] = 1, 0.6, 0.5, 0.2, 0
 _VOTE_POWER = 1.5
+_RARITY_POWER = 0.25
 _LEAST_STEP = 0.002
-_LEAST_FAR_ENTRY = 0.01
+_LEAST_ENTRY = 0.01
 _OWN_SHARE = 0.5
 _WORDS_AT_A_TIME = 1000
 _CACHED_WORDS = 20_000
 
-NEAR, FAR, KINDS, OPPOSED = range(4)
-"""The parts: a walk of one step, one of two, WordNet's ancestors, and the word's opposites."""
+NEAR, FAR, ABOVE, KINDS, OPPOSED = range(5)
+"""The parts: a walk of one step, one of two, hypernyms, WordNet's ancestors, and opposites."""
 _PART_SHIFT = 28
 
 
@@ -75,7 +76,7 @@ def compare(a: Profile, b: Profile) -> np.ndarray:
     cosines = np.bincount(parts, a.values[in_a] * b.values[in_b], OPPOSED + 1).astype(float)
     cosines[OPPOSED] = (_opposition(a, b) + _opposition(b, a)) / 2
     if not (a.in_wordnet and b.in_wordnet):
-        cosines[KINDS] = cosines[FAR]
+        cosines[KINDS] = (cosines[FAR] + cosines[ABOVE]) / 2
     return cosines
 
 
@@ -93,7 +94,12 @@ class Profiles:
             whole.eliminate_zeros()
             return _scaled(whole, whole.sum(axis=1))
 
-        self._first_step = matrix(weights * _FOLLOWS[adjacency.relation])
+        followed = weights * _FOLLOWS[adjacency.relation]
+        self._first_step = matrix(followed)
+        # Every walk soon meets coisa or fazer, so meeting there says little.
+        visits = np.bincount(adjacency.targets, followed, self._size)
+        self._rarity = ((1 + visits) ** -_RARITY_POWER).astype(np.float32)
+        self._hypernyms = _pruned(matrix(weights * (adjacency.relation == HYPERNYM)), _LEAST_ENTRY)
         # Without its faint steps, a walk through a hub such as pessoa costs no more than another.
         self._step = _pruned(self._first_step.copy(), _LEAST_STEP)
         self._antonyms = matrix(weights * (adjacency.relation == ANTONYM))
@@ -101,16 +107,21 @@ class Profiles:
     def _walks(self, words: np.ndarray) -> tuple[sparse.csr_array, ...]:
         ones = np.ones(len(words), np.float32), words, np.arange(len(words) + 1, dtype=np.int32)
         own = sparse.csr_array(ones, shape=(len(words), self._size))
-        first = own @ self._first_step
-        step = own @ self._step
-        near = _unit(_pruned(_unit(first), _LEAST_FAR_ENTRY / 2) + _OWN_SHARE * own)
-        far = _unit(_pruned(_unit(step @ self._step + 0.5 * step), _LEAST_FAR_ENTRY))
-        opposed = own @ self._antonyms + step @ self._antonyms
-        return near, far, _pruned(_unit(opposed), 5 * _LEAST_FAR_ENTRY)
+        step, up = own @ self._step, own @ self._hypernyms
+        near = _unit(self._telling(own @ self._first_step, _LEAST_ENTRY / 2) + _OWN_SHARE * own)
+        far = self._telling(step @ self._step + 0.5 * step, _LEAST_ENTRY)
+        above = self._telling(up + 0.5 * ((up + step) @ self._hypernyms + own), _LEAST_ENTRY)
+        opposed = self._telling((own + step) @ self._antonyms, 5 * _LEAST_ENTRY)
+        return near, far, above, opposed
+
+    def _telling(self, walk: sparse.csr_array, least: float) -> sparse.csr_array:
+        """Weigh the words that a walk reaches by their rarity, and drop the faintest."""
+        walk.data *= self._rarity[walk.indices]
+        return _unit(_pruned(_unit(walk), least))
 
     def _make(self, words: np.ndarray) -> list[Profile]:
-        near, far, opposed = self._walks(words)
-        parts = [near, far]
+        near, far, above, opposed = self._walks(words)
+        parts = [near, far, above]
         if self._ancestry:
             parts.append(_unit(self._ancestry.of(words, self._pos)))
         for part in (*parts, opposed):
@@ -141,7 +152,7 @@ class Profiles:
 
     def closeness(self, word: int) -> np.ndarray:
         """Return, for every word, how likely its walk is to meet this one's: a cheap first sift."""
-        near, far, _ = self._walks(np.array([word], np.int32))
+        near, far, *_ = self._walks(np.array([word], np.int32))
         reach = (near + far).toarray()[0]
         closeness: np.ndarray = self._step @ reach + reach
         return closeness

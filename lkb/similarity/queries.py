@@ -115,7 +115,7 @@ class SimilarityQueries:
     ) -> list[Neighbour]:
         import numpy as np
 
-        spell, network = self._snapshot.lookup.speller(variety), self.network(graph, pos)
+        wording, network = self._snapshot.senses.wording(variety), self.network(graph, pos)
         if (word := self._id(text, parse_pos(pos))) < 0:
             return []
         closeness = network.profiles.closeness(word)
@@ -128,5 +128,4 @@ class SimilarityQueries:
         pairs = np.column_stack([np.full(len(candidates), word), candidates])
         scores = network.scores(pairs).round(_DECIMALS)
         best = [place for place in np.lexsort((candidates, -scores))[:limit] if scores[place]]
-        word_of = self._snapshot.senses.inventory.ties.word
-        return [Neighbour(spell(word_of(int(candidates[i])).text), float(scores[i])) for i in best]
+        return [Neighbour(wording.spell(int(candidates[i])), float(scores[i])) for i in best]
