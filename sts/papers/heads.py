@@ -1,10 +1,8 @@
 """The two learners of a system, fitted on one feature table."""
 
-import warnings
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.pipeline import make_pipeline
 
 from lkb.errors import InputError
@@ -40,11 +38,8 @@ class Heads(NamedTuple):
 
 
 def _fitted(design: Design, learner: Any, table: Floats, target: Array, rows: Array) -> list[Step]:
-    with warnings.catch_warnings():
-        # The neural network's number of iterations is a budget, not a test of convergence.
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        pipeline = make_pipeline(*design.scalers(), learner)
-        return freeze(pipeline.fit(table if rows.all() else table[rows], target[rows]))
+    pipeline = make_pipeline(*design.scalers(), learner)
+    return freeze(pipeline.fit(table if rows.all() else table[rows], target[rows]))
 
 
 def _three_way_labels(design: Design, table: Floats, data: LabelledPairs, seed: int) -> Array:

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from sklearn.linear_model import LogisticRegression
-from sklearn.neural_network import MLPRegressor
 
 from sts.dataset import LabelledPairs
 from sts.papers.design import Design, Normalisation, normalisation_setting, setting
 from sts.papers.learners.kernels import KernelRidge, SupportVectorRegressor
+from sts.papers.learners.network import NeuralNetwork
 from sts.papers.scorer import PaperScorer, fit
 from sts.papers.scorer import load as load
 from sts.training import TrainOptions
@@ -27,14 +27,7 @@ class Settings(Design):
     def regressor(self, seed: int) -> Any:
         return {
             "svm": SupportVectorRegressor("rbf", 0.2, penalty=1, random_state=seed),
-            "neural-network": MLPRegressor(
-                hidden_layer_sizes=(15,),
-                activation="logistic",
-                solver="lbfgs",
-                alpha=9,
-                max_iter=300,
-                random_state=seed,
-            ),
+            "neural-network": NeuralNetwork(units=15, random_state=seed),
             "linear": KernelRidge("linear", penalty=1),
         }[self.learner]
 

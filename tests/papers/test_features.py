@@ -88,9 +88,7 @@ def test_coverage_has_a_direction(measure):
 
 def test_character_ngrams_agree_with_scikit_learn(data):
     texts = [" ".join(text.split()) for pair in data.pairs for text in pair]
-    space = CountVectorizer(
-        analyzer="char_wb", ngram_range=(1, 3), binary=True, min_df=2, max_df=0.5
-    )
+    space = CountVectorizer(analyzer="char_wb", ngram_range=(1, 3), binary=True, max_df=0.5)
     table = space.fit(set(texts)).transform(texts)
     found = sts.PairFeatures("ngrams", keep="ngrams.ng2").fit_transform(data.pairs)
     np.testing.assert_allclose(found[:, 0], 1 - paired_cosine_distances(table[::2], table[1::2]))

@@ -17,6 +17,7 @@ from sts.papers.learners.kernels import (
     SupportVectorRegressor,
 )
 from sts.papers.learners.m5 import M5Rules, M5Tree
+from sts.papers.learners.network import NeuralNetwork
 from sts.papers.learners.steps import pack, run, unpack
 
 DESIGNS = [
@@ -33,7 +34,6 @@ def two_planes(rows, seed=0):
     return x, np.where(x[:, 0] > 0, 3 + x[:, 1], -x[:, 2]) + random.normal(0, 0.05, rows)
 
 
-@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @pytest.mark.parametrize("design", DESIGNS)
 @pytest.mark.parametrize("classes", [2, 3])
 def test_saved_steps_give_what_scikit_learn_gives(design, classes):
@@ -56,6 +56,13 @@ def test_m5_finds_two_planes_and_prunes_the_rest(learner):
     x, y = two_planes(500, seed=1)
     assert np.median(np.abs(fitted.predict(x) - y)) < 0.06
     assert 2 <= len(fitted.steps_[0].bias) <= 8
+
+
+@pytest.mark.parametrize("rows", [30, 600])
+def test_the_network_learns_from_few_rows_and_from_many(rows):
+    x = np.random.default_rng(0).normal(size=(rows + 100, 4))
+    y = np.tanh(x[:, 0]) - x[:, 1]
+    assert NeuralNetwork().fit(x[:rows], y[:rows]).score(x[rows:], y[rows:]) > 0.8
 
 
 def test_m5_on_a_plane_is_a_linear_regression():

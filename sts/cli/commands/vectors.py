@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -10,8 +11,10 @@ from sts.cli.options import seed_option
 if TYPE_CHECKING:
     from lkb.tables.source import TableOptions
 
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
-def _number_option(name: str, default: int, most: int | None, description: str) -> Any:
+
+def _number_option(name: str, default: int, most: int | None, description: str) -> Decorator:
     kind = click.IntRange(1, most)
     return click.option(name, type=kind, default=default, show_default=True, help=description)
 

@@ -14,7 +14,8 @@ def ablate(study: Study) -> list[Row]:
     """Leave out each family in turn, and all that reads the network. A gain is what it adds."""
     features = study.features
     names = features.columns_
-    left_out = {"nothing": []} | {
+    left_out: dict[str, list[str]] = {"nothing": []}
+    left_out |= {
         family: [name for name in names if family_of(name) == family]
         for family in features.families_
     }

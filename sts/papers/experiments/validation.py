@@ -27,7 +27,7 @@ def cross_validate(study: Study) -> list[Row]:
         else study.predict(table, (seen, unseen))
         for seen, unseen in study.track(splits, "Folds")
     ]
-    folds = [
+    folds: list[Row] = [
         {"fold": str(number), "pairs": len(unseen)} | metrics_of(data[unseen], Answers.of(found))
         for number, ((_, unseen), found) in enumerate(zip(splits, predictions, strict=True), 1)
     ]

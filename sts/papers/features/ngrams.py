@@ -24,26 +24,23 @@ def _characters_within_words(sentence: Sentence) -> set[str]:
 
 
 # Each space's terms, and the share of sentences above which a term is too common to count.
-_SPACES = {
-    "ng1": (_stem_grams, 1.0),
-    "ng2": (_characters_within_words, 0.5),
-    "ng3": (_characters_across_words, 0.4),
-}
+_SPACES = {"ng2": (_characters_within_words, 0.5), "ng3": (_characters_across_words, 0.4)}
 
 
 def _measure(a: Sentence, b: Sentence, resources: Resources) -> Iterator[float]:
+    yield set_cosine(_stem_grams(a), _stem_grams(b))
     for space, (terms_of, too_common) in _SPACES.items():
         sentences, counts = resources.frequencies[space]
-        first, second = terms_of(a), terms_of(b)
-        # What the pair shares occurs in more than one sentence, even if training never saw it.
-        shared, most = first & second, max(2, too_common * sentences)
-        kept = {term for term in shared if counts.get(term, 2) <= most}
-        kept.update(term for term in first ^ second if 0 < counts.get(term, 0) <= most)
-        yield set_cosine(first & kept, second & kept)
+        # The paper also drops the terms of one sentence only. On a small file those are most of
+        # what tells two sentences apart, and every cosine would be near 1.
+        most = max(2, too_common * sentences)
+        yield set_cosine(
+            *({t for t in terms_of(each) if counts.get(t, 0) <= most} for each in (a, b))
+        )
 
 
 family = Family(
-    list(_SPACES),
+    ["ng1", *_SPACES],
     each_pair(_measure),
     counted={space: terms_of for space, (terms_of, _) in _SPACES.items()},
 )

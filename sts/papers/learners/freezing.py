@@ -5,14 +5,13 @@ from typing import Any
 import numpy as np
 from sklearn.ensemble import BaggingRegressor
 from sklearn.linear_model import LogisticRegression
-from sklearn.neural_network import MLPRegressor
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from sts.papers.arrays import Array, Floats
 from sts.papers.learners.kernels import logistic_steps
 from sts.papers.learners.m5 import join
-from sts.papers.learners.steps import Clip, Linear, Rescale, Rules, Sigmoid, Step
+from sts.papers.learners.steps import Clip, Rescale, Rules, Step
 
 
 def _in_all_columns(rules: Rules, columns: Array, width: int, member: int) -> Rules:
@@ -42,9 +41,6 @@ def freeze(fitted: Any) -> list[Step]:
         return [Rescale(scale, -fitted.mean_ * scale)]
     if isinstance(fitted, LogisticRegression):
         return logistic_steps(fitted)
-    if isinstance(fitted, MLPRegressor):
-        hidden, output = map(Linear, fitted.coefs_, fitted.intercepts_)
-        return [hidden, Sigmoid(), output]
     if isinstance(fitted, BaggingRegressor):
         members = enumerate(zip(fitted.estimators_, fitted.estimators_features_, strict=True))
         lists = [

@@ -46,9 +46,9 @@ def induce_clusters(vectors: Vectors, seed: int = 0) -> Clusters:
     from sklearn.cluster import KMeans
     from sklearn.preprocessing import normalize
 
-    row_of: dict[str, int | None] = {}
+    row_of: dict[str, int] = {}
     for word in islice(vectors.words(), _WORDS_ASSIGNED):
-        row_of.setdefault(word.lower(), vectors.row(word))
+        row_of.setdefault(word.lower(), vectors.row(word) or 0)
     rows = list(dict.fromkeys(row_of.values()))
     points = normalize(vectors.matrix[rows].astype("float32"), copy=False)
     fitted = points[:_WORDS_FITTED]
