@@ -17,18 +17,22 @@ if TYPE_CHECKING:
     from sts.results import Explanation as Explanation
     from sts.scale.frames import score_frame as score_frame
     from sts.scorer import Scorer as Scorer
+    from sts.search.duplicates import dedupe as dedupe
     from sts.search.index import Index as Index
+    from sts.search.rows import Hit as Hit
     from sts.training import train as train
 
 # Each name is imported on first use, so that `import sts` and the command line start at once.
 _MODULES = {
     "Entailment": "results",
     "Explanation": "results",
+    "Hit": "search.rows",
     "Index": "search.index",
     "LabelledPairs": "dataset",
     "PairFeatures": "papers.pair_features",
     "Scorer": "scorer",
     "cosine_plus": "overlap.measures",
+    "dedupe": "search.duplicates",
     "evaluate": "evaluation.run",
     "jaccard_plus": "overlap.measures",
     "load": "loading",

@@ -1,0 +1,113 @@
+"""Indexing, searching and grouping the rows of files, for the commands."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+from typing import Any, NamedTuple
+
+from lkb.errors import InputError
+from lkb.files import refuse_overwriting
+from lkb.paths import StrPath
+from lkb.tables.read import TableOptions, distinct_names, read_table
+from lkb.tables.save import FILE_FORMATS, named_format
+from sts.checks import checked_text
+from sts.scorer import Scorer
+from sts.search import storage
+from sts.search.duplicates import find_duplicates
+from sts.search.index import MAX_QUERY_CHARACTERS, Index
+from sts.search.rows import HIT_COLUMNS, TEXT, Hit
+
+
+class Output(NamedTuple):
+    columns: list[str]
+    rows: Iterator[Sequence[Any]]
+    notes: list[str]
+
+
+def index_files(
+    files: Sequence[StrPath], folder: StrPath, add: bool, table: TableOptions
+) -> tuple[Index, list[str]]:
+    """Save an index of the files' rows, after those of the index in `folder` if `add`."""
+    refuse_overwriting(storage.index_file(folder), files)
+    with storage.taking_turns(folder) if add and storage.revision(folder) else nullcontext():
+        index = Index.load(folder) if add else Index()
+        notes = [note for file in files for note in index.add_file(file, table, True)]
+        if not len(index):
+            raise InputError("there is no text to index")
+        index.save(folder)
+    return index, notes
+
+
+def _hit_columns(index: Index) -> list[str]:
+    return distinct_names([*HIT_COLUMNS, *index.columns])
+
+
+def _hit_row(index: Index, hit: Hit) -> list[Any]:
+    return [hit.text, hit.score, hit.position, *map(hit.fields.get, index.columns)]
+
+
+def _texts_and_cells(
+    path: StrPath, options: TableOptions, limit: int
+) -> tuple[list[str], list[list[Any]], list[str], list[str]]:
+    """Return each row's text, which may be empty, and cells, then the columns and the notes."""
+    with read_table(path, [TEXT], options) as table:
+        texts, rows = [], []
+        for line, (text,), cells in table:
+            texts.append(text and checked_text(text, f"{table.place(line)}: the text", limit))
+            rows.append(cells)
+        return texts, rows, table.columns, table.notes
+
+
+def search_one(index: Index, query: str, limit: int, threshold: float) -> Output:
+    rows = [_hit_row(index, hit) for hit in index.search(query, limit, threshold)]
+    return Output(_hit_columns(index), iter(rows), [] if rows or not limit else ["No match."])
+
+
+def search_file(
+    index: Index, path: StrPath, options: TableOptions, limit: int, threshold: float
+) -> Output:
+    """Repeat each row of queries for each of its hits. One with no hit stays, with empty cells."""
+    queries, rows, columns, notes = _texts_and_cells(path, options, MAX_QUERY_CHARACTERS)
+    added = ["match", *_hit_columns(index)[1:]]
+
+    def answered() -> Iterator[list[Any]]:
+        for query, cells in zip(queries, rows, strict=True):
+            hits = index.search(query, limit, threshold) if query else []
+            for found in [_hit_row(index, hit) for hit in hits] or [[None] * len(added)]:
+                yield cells + found
+
+    return Output(distinct_names(columns + added), answered(), notes)
+
+
+def check_output(out: StrPath, output_format: str | None, file: StrPath, scorer: Scorer) -> None:
+    """Refuse before the work what could not be saved after it."""
+    refuse_overwriting(out, [file, *([scorer.kb.path_on_disk] if scorer.kb else [])])
+    if (output_format or named_format(out)) not in FILE_FORMATS:
+        raise InputError(f"cannot tell the format of {out}; end it in .{', .'.join(FILE_FORMATS)}")
+
+
+def dedupe_file(
+    path: StrPath, options: TableOptions, threshold: float, scorer: Scorer, unique: bool
+) -> Output:
+    """Add each row's group to it, or, if `unique`, keep only the first row of each group."""
+    texts, rows, columns, notes = _texts_and_cells(path, options, scorer.max_characters)
+    filled = [place for place, text in enumerate(texts) if text]
+    found = find_duplicates([texts[place] for place in filled], threshold, scorer, True)
+    repeats = {
+        place: (filled[first], round(score, 3))
+        for place, first, score in zip(
+            filled, found.groups.tolist(), found.scores.tolist(), strict=True
+        )
+        if filled[first] != place
+    }
+    notes.append(f"{len(repeats):,} of {len(rows):,} rows repeat an earlier one.")
+    if unique:
+        return Output(
+            columns, (row for place, row in enumerate(rows) if place not in repeats), notes
+        )
+
+    def grouped() -> Iterator[list[Any]]:
+        for place, cells in enumerate(rows):
+            first, score = repeats.get(place, (place, None))
+            yield [*cells, first, first != place, score]
+
+    return Output(distinct_names([*columns, "group", "duplicate", "score"]), grouped(), notes)

@@ -1,0 +1,154 @@
+"""The user's rows: a text with its other columns, kept compactly."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lkb.errors import InputError
+from lkb.paths import StrPath
+from lkb.tables.read import TableOptions, distinct_names, read_table
+from lkb.tables.roles import Role, named_positions
+from lkb.tables.write import to_json
+from sts.checks import checked_text
+
+TEXT = Role(
+    "text", "pergunta question questão texto text frase sentence título title", sentences=True
+)
+HIT_COLUMNS = ("text", "score", "position")
+
+Rows = Iterable[str] | Iterable[Mapping[Any, Any]]
+
+
+@dataclass(frozen=True)
+class Hit:
+    """A row that matches a query. Its other columns are in `fields`, and also attributes."""
+
+    text: str
+    score: float
+    """From 0 to 1: how likely it is to ask or say the same as the query."""
+    position: int
+    """Its place among the indexed rows, from 0."""
+    fields: dict[str, Any]
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self.__dict__.get("fields", ()):
+            raise AttributeError(f"the hit has no column {name!r}")
+        return self.fields[name]
+
+    def __getitem__(self, name: str) -> Any:
+        return self.fields[name] if name in self.fields else self.as_dict()[name]
+
+    def as_dict(self) -> dict[str, Any]:
+        """Return one flat row. A column of the user's called `score` becomes `score_2`."""
+        names = distinct_names([*HIT_COLUMNS, *self.fields])
+        values = (self.text, self.score, self.position, *self.fields.values())
+        return dict(zip(names, values, strict=True))
+
+
+class Strings(NamedTuple):
+    """Many strings as one array of UTF-8, which loads at once."""
+
+    data: np.ndarray
+    starts: np.ndarray
+
+    @classmethod
+    def of(cls, strings: Iterable[str]) -> "Strings":
+        data, starts = bytearray(), [0]
+        for string in strings:
+            data += string.encode()
+            starts.append(len(data))
+        return cls(np.frombuffer(data, np.uint8), np.array(starts, np.int64))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Strings"]) -> "Strings":
+        sizes = np.concatenate([[0], *(np.diff(part.starts) for part in parts)])
+        return cls(np.concatenate([part.data for part in parts]), np.cumsum(sizes))
+
+    @property
+    def size(self) -> int:
+        return len(self.starts) - 1
+
+    def at(self, place: int) -> str:
+        return str(self.data.data[self.starts.item(place) : self.starts.item(place + 1)], "utf-8")
+
+    def each(self) -> Iterator[str]:
+        return map(self.at, range(self.size))
+
+
+def parse_fields(stored: str) -> dict[str, Any]:
+    """NaN, which is how pandas marks an empty cell, comes back as None."""
+    return json.loads(stored, parse_constant=lambda _: None) if stored else {}
+
+
+def _text_column(names: list[Any], column: str | None) -> Any:
+    if column is None:
+        named = named_positions(names, [TEXT])
+        if named or len(names) == 1:
+            return names[named.get(TEXT.name, 0)]
+    elif column in names:
+        return column
+    problem = (
+        "say which column holds the text" if column is None else f"there is no column {column!r}"
+    )
+    raise InputError(f"{problem}; give column= one of: {', '.join(map(repr, names))}")
+
+
+def split_rows(rows: Rows, column: str | None) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Yield the text and the other columns of each string, dict or row of a DataFrame."""
+    if hasattr(rows, "columns") and hasattr(rows, "to_dict"):
+        rows = rows.to_dict("records")
+    if isinstance(rows, str | bytes | Mapping) or not isinstance(rows, Iterable):
+        raise InputError(
+            "give a list of texts or of dicts, or a DataFrame; `Index.from_file` reads a file"
+        )
+    remaining = iter(rows)
+    first = next(((row,) for row in remaining), ())
+    key = _text_column(list(first[0]), column) if first and isinstance(first[0], Mapping) else None
+    for place, row in enumerate(chain(first, remaining)):
+        text: object = row
+        fields = {}
+        if key is not None and isinstance(row, Mapping):
+            text, fields = row.get(key), {str(name): row[name] for name in row if name != key}
+        checked_text(text, f"texts[{place}]")
+        yield str(text), fields
+
+
+def file_rows(
+    path: StrPath, options: TableOptions, notes: list[str]
+) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Yield the text and the other columns of each row of a file that has a text."""
+    with read_table(path, [TEXT], options) as table:
+        others = [
+            (n, name) for n, name in enumerate(table.columns) if n != table.positions[TEXT.name]
+        ]
+        blank = []
+        for line, (text,), cells in table:
+            if text:
+                checked_text(text, f"{table.place(line)}: the text")
+                yield text, {name: cells[n] for n, name in others}
+            else:
+                blank.append(line)
+        notes += table.notes
+        if blank:
+            notes.append(
+                f"Rows skipped for having no text: {len(blank):,}, from {table.place(blank[0])}"
+            )
+
+
+def packed_rows(rows: Iterable[tuple[str, dict[str, Any]]]) -> tuple[Strings, Strings, list[str]]:
+    """Return the texts, their other columns as JSON, and the names of those columns."""
+    texts, packed, names = [], [], dict[str, Any]()
+    try:
+        for text, fields in rows:
+            texts.append(text)
+            packed.append(to_json(fields) if fields else "")
+            names |= fields
+        return Strings.of(texts), Strings.of(packed), list(names)
+    except InputError:
+        raise
+    except (TypeError, ValueError) as error:
+        raise InputError(f"a row's columns cannot be stored as JSON: {error}") from error

@@ -1,0 +1,137 @@
+"""A saved index: one safetensors file in a folder, so that replacing it is a single step.
+
+The rows are the data. Postings and vectors are derived from them, and are made again on loading
+if this release would make them differently.
+"""
+
+import json
+import logging
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+from zlib import crc32
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save_file
+
+from lkb.errors import InputError, ModelError
+from lkb.files import replacing_file
+from lkb.paths import StrPath
+from lkb.query.snapshot import stamp
+from sts.search.analysis import shared_analyser
+from sts.search.postings import Postings
+from sts.search.rows import Strings
+from sts.search.segment import Segment
+from sts.search.vectors import Cells
+
+FILE = "index.safetensors"
+FORMAT, FORMAT_VERSION = "lkb-pt index", 1
+_LOCK_WAIT_SECONDS = 600
+
+
+class Contents(NamedTuple):
+    segments: tuple[Segment, ...] = ()
+    column: str | None = None
+    """The column of the texts, if the user named it."""
+    columns: tuple[str, ...] = ()
+    """The names of the rows' other columns."""
+
+
+def index_file(folder: StrPath) -> Path:
+    return Path(folder).expanduser() / FILE
+
+
+def revision(folder: StrPath) -> Hashable:
+    """Return a value that changes whenever the index in `folder` is saved again."""
+    return stamp(str(index_file(folder)))
+
+
+@contextmanager
+def taking_turns(folder: StrPath) -> Iterator[None]:
+    """Keep other writers out between reading an index and saving it, so no addition is lost."""
+    from filelock import FileLock, Timeout
+
+    path = index_file(folder)
+    if path.parent.exists() and not path.parent.is_dir():
+        raise InputError(f"{folder} is a file; name a folder for the index")
+    try:
+        with FileLock(path.with_name(".lock"), timeout=_LOCK_WAIT_SECONDS, is_singleton=True):
+            yield
+    except Timeout:
+        raise ModelError(f"another process keeps the index in {folder} locked; try again") from None
+
+
+def _bytes(text: str) -> np.ndarray:
+    return np.frombuffer(text.encode(), np.uint8)
+
+
+def _checksum(array: np.ndarray) -> str:
+    return f"{array.dtype.str}{array.shape}{crc32(array.data)}"
+
+
+def write_index(folder: StrPath, contents: Contents) -> None:
+    arrays = {}
+    for number, segment in enumerate(contents.segments):
+        for part, members in segment._asdict().items():
+            for name, member in members._asdict().items():
+                array = _bytes("\n".join(member)) if isinstance(member, list) else member
+                arrays[f"{number}.{part}.{name}"] = np.ascontiguousarray(array)
+    manifest = {
+        "format": FORMAT,
+        "format_version": FORMAT_VERSION,
+        "analysis": shared_analyser().signature,
+        "segments": len(contents.segments),
+        "column": contents.column,
+        "columns": contents.columns,
+        "checksums": {name: _checksum(array) for name, array in arrays.items()},
+    }
+    with taking_turns(folder), replacing_file(index_file(folder)) as draft:
+        draft.touch()
+        usual_mode = draft.stat().st_mode
+        try:
+            save_file(arrays | {"manifest": _bytes(json.dumps(manifest))}, draft)
+        except SafetensorError as error:
+            raise ModelError(f"cannot save the index in {folder}: {error}") from None
+        draft.chmod(usual_mode)  # safetensors makes a file that only its owner can read
+
+
+def _segment(arrays: dict[str, np.ndarray], number: int, current: bool) -> Segment:
+    def members(part: str, kind: Any) -> list[Any]:
+        return [arrays[f"{number}.{part}.{name}"] for name in kind._fields]
+
+    texts, fields = Strings(*members("texts", Strings)), Strings(*members("fields", Strings))
+    if not current:
+        return Segment.build(texts, fields)
+    terms, *lists = members("postings", Postings)
+    postings = Postings(str(terms.data, "utf-8").split("\n"), *lists)
+    return Segment(texts, fields, postings, Cells(*members("cells", Cells)))
+
+
+def read_index(folder: StrPath) -> Contents:
+    path = index_file(folder)
+    if not path.is_file():
+        raise ModelError(f"there is no index in {folder}; run `sts index FILE --out {folder}`")
+    try:
+        arrays = load_file(path)
+        manifest = json.loads(arrays.pop("manifest").tobytes())
+        if manifest["format"] != FORMAT:
+            raise ValueError("it has another format")
+        if manifest["format_version"] > FORMAT_VERSION:
+            raise ModelError(f"the index in {folder} is from a newer release; upgrade lkb-pt")
+        if manifest["checksums"] != {name: _checksum(array) for name, array in arrays.items()}:
+            raise ValueError("a checksum is wrong")
+        current = manifest["analysis"] == shared_analyser().signature
+        if not current:
+            logging.getLogger(__name__).warning(
+                "Indexing %s again, as another release made it. "
+                "To keep the result, run `sts index --add --out DIR` with no file.",
+                folder,
+            )
+        segments = tuple(_segment(arrays, n, current) for n in range(manifest["segments"]))
+        return Contents(segments, manifest["column"], tuple(manifest["columns"]))
+    except (SafetensorError, ValueError, KeyError, TypeError, RecursionError) as error:
+        raise ModelError(
+            f"{path} is damaged or is not an index ({error}); run `sts index` to make it again"
+        ) from None

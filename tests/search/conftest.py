@@ -1,0 +1,27 @@
+import csv
+import random
+
+import pytest
+
+from tests.support import ROOT
+
+
+@pytest.fixture(scope="session")
+def faq_file():
+    return ROOT / "examples" / "faq.csv"
+
+
+@pytest.fixture(scope="session")
+def faq_rows(faq_file):
+    with faq_file.open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.fixture(scope="session")
+def many_texts():
+    """More texts than one cell of vectors holds, each of eight common words."""
+    import wordfreq
+
+    words, chance = wordfreq.top_n_list("pt", 3000)[300:], random.Random(0)
+    words = [word for word in words if word.isalpha()]
+    return [" ".join(chance.sample(words, 8)) for _ in range(12_000)]

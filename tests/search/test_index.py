@@ -1,0 +1,197 @@
+import math
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pandas
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import lkb
+import sts
+from sts.search import postings
+from sts.search.analysis import shared_analyser
+from sts.search.vectors import Cells, quantised
+
+
+@pytest.fixture(scope="module")
+def faq(faq_rows, real_kb):
+    return sts.Index(faq_rows, kb=real_kb)
+
+
+@pytest.mark.parametrize(
+    ("query", "position"),
+    [
+        ("como abro uma empresa?", 0),
+        ("Qual é o preço de constituir uma firma?", 1),
+        ("quero fechar a minha empresa", 3),
+        ("pagamento de multas", 5),
+        ("onde deixo o carro", 6),
+        ("HORARIO", 7),
+        ("perdi a senha", 8),
+        ("docmentos para regsitar marcas", 4),
+    ],
+)
+def test_finds_the_question_in_other_words(faq, query, position):
+    hits = faq.search(query)
+    assert hits[0].position == position and len(hits) == 5
+    assert [hit.score for hit in hits] == sorted((hit.score for hit in hits), reverse=True)
+
+
+def test_a_threshold_tells_when_nothing_matches(faq):
+    assert faq.search("Qual é a receita do bolo de chocolate?", threshold=0.3) == []
+    assert faq.search("Onde pago a multa?", threshold=0.3)[0].position == 5
+    assert [hit.score for hit in faq.search("qual e o horario de atendimento", threshold=1)] == [1]
+
+
+def test_a_copy_with_another_reranker_leaves_the_index_as_it_was(faq, faq_rows, real_kb):
+    before, plain = faq.search("custo"), sts.Index(faq_rows, kb=real_kb, rerank=None)
+    assert faq.reranked_by(None).search("custo") == plain.search("custo") != before
+    assert faq.search("custo") == before
+
+
+def test_hits_carry_the_other_columns(tiny_kb):
+    frame = pandas.DataFrame({"q": ["O carro", "O cão"], "score": [1.5, None], 7: np.arange(2)})
+    [hit] = sts.Index(frame, "q", kb=tiny_kb).search("cães", 1)
+    assert hit.as_dict() == {
+        "text": "O cão",
+        "score": hit.score,
+        "position": 1,
+        "score_2": None,
+        "7": 1,
+    }
+    [hit] = sts.Index([{"Pergunta": "O cão", "answer": [1]}], kb=tiny_kb).search("cão")
+    assert hit.answer == hit["answer"] == hit.fields["answer"] == [1] and hit["text"] == "O cão"
+    assert not hasattr(hit, "missing")
+
+
+def test_acronyms_meet_what_they_stand_for(tiny_kb):
+    texts = [
+        "Como pago a taxa do lixo?",
+        "Como pago o Imposto Municipal sobre Imóveis?",
+        "Como pago o IUC?",
+    ]
+    index = sts.Index(texts, kb=tiny_kb, rerank=None)
+    assert index.search("como pago o imi")[0].position == 1
+    assert index.search("Como pago o imposto único de circulação?")[0].position == 2
+
+
+def test_an_acronym_that_one_text_explains_serves_the_others(tiny_kb, many_texts):
+    texts = ["O que é a unidade de produção para autoconsumo (UPAC)?", "Quem inspeciona a UPAC?"]
+    index = sts.Index(texts + many_texts[:200], kb=tiny_kb)
+    assert (
+        index.search("Quem inspeciona as unidades de produção para autoconsumo?")[0].position == 1
+    )
+
+
+def test_the_users_synonyms_apply_at_once(own_db, many_texts):
+    kb = lkb.open(own_db)
+    index = sts.Index([*many_texts[:500], "Pedir o cartão de refeição"], kb=kb)
+    assert 500 not in [hit.position for hit in index.search("zupt 24")]
+    edit = kb.add("Zupt 24", "synonym", "cartão de refeição")
+    assert index.search("zupt 24")[0].position == 500
+    kb.undo(edit.id)
+    assert 500 not in [hit.position for hit in index.search("zupt 24")]
+
+
+def test_a_block_lowers_the_score(own_db):
+    kb = lkb.open(own_db)
+    index = sts.Index(["O xilofone avariou"], kb=kb, rerank=None)
+    [plain] = index.search("O carro avariou")
+    kb.add("carro", "synonym", "xilofone")
+    assert index.search("O carro avariou")[0].score > plain.score + 0.2
+    kb.block("carro", "synonym", "xilofone")
+    assert index.search("O carro avariou") == [plain]
+
+
+def test_adding_one_at_a_time_equals_indexing_at_once(faq, faq_rows, real_kb):
+    grown = sts.Index(kb=real_kb)
+    assert grown.search("empresa") == []
+    for row in faq_rows:
+        grown.add([row])
+    assert len(grown) == len(faq) and len(grown._collection.segments) == 2
+    for query in ("morada da empresa", "custo"):
+        found, wanted = grown.search(query, 99), faq.search(query, 99)
+        assert [hit.fields for hit in found] == [hit.fields for hit in wanted]
+        assert [hit.score for hit in found] == pytest.approx([h.score for h in wanted], abs=2e-4)
+
+
+def test_threads_search_while_others_add(tiny_kb, many_texts):
+    index = sts.Index(kb=tiny_kb, rerank=None)
+
+    def add_and_find(text):
+        index.add([text])
+        return index.search(text, 1)[0].text
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(add_and_find, many_texts[:60])) == many_texts[:60]
+
+
+@pytest.mark.parametrize(
+    ("texts", "message"),
+    [
+        ("faq.csv", "from_file"),
+        (["bom", None], r"texts\[1\] is missing"),
+        (["bom", " "], r"texts\[1\] is empty"),
+        (["bom", "a" * 50_001], "the limit is 50,000"),
+        ([{"a": "x", "b": "y"}], "column= one of: 'a', 'b'"),
+        ([{"text": "x", "b": {(1, 2): 3}}], "cannot be stored"),
+    ],
+)
+def test_a_bad_row_adds_nothing(texts, message):
+    index = sts.Index(["um texto"])
+    with pytest.raises(lkb.InputError, match=message):
+        index.add(texts)
+    assert len(index) == 1
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [("",), (7,), ("a " * 3000,), ("a", -1), ("a", 1.5), ("a", 5, 4.5), ("a", 5, math.nan)],
+)
+def test_bad_searches_are_refused(faq, arguments):
+    with pytest.raises(lkb.InputError):
+        faq.search(*arguments)
+
+
+TEXTS = st.text(st.characters(codec="utf-8") | st.sampled_from("ae -.1\n"), max_size=30).filter(
+    lambda text: any(letter.isprintable() for letter in "".join(text.split()))
+)
+
+
+@settings(max_examples=100)
+@given(st.lists(TEXTS, min_size=1, max_size=4))
+def test_any_text_finds_itself_after_saving(tiny_kb, tmp_path_factory, texts):
+    folder = tmp_path_factory.getbasetemp() / "any"
+    sts.Index(texts).save(folder)
+    hits = sts.Index.load(folder, kb=tiny_kb).search(texts[-1])
+    assert hits[0].score == 1 and texts[-1] in [hit.text for hit in hits if hit.score == 1]
+    assert all(0 <= hit.score <= 1 for hit in hits) and len(hits) == len(texts)
+
+
+@pytest.mark.parametrize("budget", [10**9, 1])
+def test_postings_rank_as_bm25_does(monkeypatch, budget):
+    """Past the budget only the first term finds texts, but every term still scores them."""
+    monkeypatch.setattr(postings, "_POSTINGS_BUDGET", budget)
+    chance, terms = np.random.default_rng(0), list("zyxwvutsrq")
+    texts = [chance.integers(0, 10, chance.integers(1, 9)) for _ in range(300)]
+    lengths, query = np.array(list(map(len, texts))), {"z": 9.0, "s": 2.0, "v": 1.0, "absent": 5.0}
+    built = postings.Postings.build(terms, np.concatenate(texts), lengths)
+
+    def bm25(text):
+        counts, damping = Counter(terms[t] for t in text), 0.3 + 0.9 * len(text) / lengths.mean()
+        return sum(w * 2.2 * counts[t] / (counts[t] + damping) for t, w in query.items())
+
+    scores = np.array(list(map(bm25, texts)))
+    best = built.best(list(query.items()), len(texts), 10)
+    assert np.sort(scores[best]) == pytest.approx(np.sort(scores)[-10:], abs=0.1)
+
+
+def test_cells_find_nearly_all_the_nearest_vectors(many_texts):
+    analyser = shared_analyser()
+    vectors = analyser.embed(list(map(analyser.read, many_texts)))
+    cells = Cells.build(quantised(vectors))
+    assert len(cells.centres) > 100
+    found = [set(cells.nearest(v, 5)) & set(np.argsort(vectors @ v)[-5:]) for v in vectors[:50]]
+    assert np.mean(list(map(len, found))) > 4.5
