@@ -111,11 +111,12 @@ def sentence_pairs(data: Path) -> list[tuple[str, str]]:
 
 def _look_ups(context: Context, server: Server) -> Iterator[Result]:
     file, words = context.scratch / "requests", lkb.open(context.database).words()
-    # In this order, no run has met the words of the two that ask for each word once.
+    text, seen = running_text(2 * REQUESTS), set()
     work = {
         "look-ups, common words, each once": words[:REQUESTS],
         "look-ups, rare words, each once": random.Random(0).sample(words[REQUESTS:], REQUESTS),
-        "look-ups, words of running text": running_text(REQUESTS),
+        "look-ups, running text": text[:REQUESTS],
+        "look-ups, more running text": text[REQUESTS:],
     }
     with serving(*EMPTY_SERVER.split()) as empty:
         for name, asked in work.items():
@@ -124,7 +125,9 @@ def _look_ups(context: Context, server: Server) -> Iterator[Result]:
             ours = load(server, requests, file)
             if ours["failed"] or peer["failed"] or ours["requests"] < REQUESTS:
                 raise RuntimeError(f"requests failed: {ours}, {peer}")
-            note = f"{len(set(asked)):,} distinct; {peer['cpu'] / ours['cpu']:.2f}x by CPU time"
+            new = len(set(asked) - seen) / REQUESTS
+            seen.update(asked)
+            note = f"{new:.0%} never asked before; {peer['cpu'] / ours['cpu']:.2f}x by CPU time"
             beside = ("empty FastAPI route", peer["seconds"], TARGET)
             yield Result(name, "http", REQUESTS, ours["seconds"], None, *beside, note)
 

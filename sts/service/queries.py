@@ -107,6 +107,13 @@ class SentenceQueries:
         index: Offered = None,
         limit: Few = 5,
         threshold: Annotated[float, Field(ge=0, le=1)] = 0.0,
+        rerank: Annotated[Name | None, Field(description="A model's name, or none.")] = None,
     ) -> list[Row]:
         """List the indexed texts that are closest to a query, with their other columns."""
-        return [hit.as_dict() for hit in self.indexes.get(index).search(query, limit, threshold)]
+        from sts.search.files import search_one
+        from sts.search.index import DEFAULT_RERANKER
+
+        opened = self.indexes.get(index)
+        model = None if rerank == "none" else self.models.get(rerank or DEFAULT_RERANKER)
+        found = search_one(opened.reranked_by(model), query, limit, threshold)
+        return [dict(zip(found.columns, row, strict=True)) for row in found.rows]

@@ -10,8 +10,10 @@ import httpx
 import pytest
 from fastapi.testclient import TestClient
 
+import sts
 from lkb.service.app import create_app
 from lkb.service.settings import Settings
+from tests.support import ROOT
 
 
 class Server(NamedTuple):
@@ -53,6 +55,13 @@ def make_client():
 @pytest.fixture(scope="session")
 def client(tiny_db):
     return _client(tiny_db)
+
+
+@pytest.fixture(scope="session")
+def faq_index(tiny_kb, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("indexes") / "faq"
+    sts.Index.from_file(ROOT / "examples" / "faq.csv", kb=tiny_kb).save(folder)
+    return folder
 
 
 @pytest.fixture(scope="session")

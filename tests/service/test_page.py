@@ -47,10 +47,10 @@ def expect(browser):
 
 
 @pytest.fixture(scope="module")
-def server(browser, run_server, tiny_db, tmp_path_factory):
+def server(browser, run_server, tiny_db, faq_index, tmp_path_factory):
     database = Path(shutil.copy(tiny_db, tmp_path_factory.mktemp("page")))
     lkb.open(database).add(MARKUP, "synonym", "gato")
-    with run_server(database, "--model", "cosine+") as running:
+    with run_server(database, "--model", "cosine+", "--index", faq_index) as running:
         yield running
 
 
@@ -185,6 +185,14 @@ def test_a_dropped_file_is_scored_and_downloaded(visit, expect):
     expect(page.get_by_role("alert")).to_contain_text("damaged")
 
 
+def test_an_index_is_searched(visit, expect):
+    page = visit()
+    page.get_by_role("link", name="Search").click()
+    page.get_by_label("Your question").fill("quanto custa criar a empresa")
+    page.keyboard.press("Enter")
+    expect(page.locator(".hits li").first).to_contain_text("O registo custa 200 euros.")
+
+
 def test_users_text_stays_text(visit, expect, server):
     page = visit("word", {"word": "gato"})
     page.locator(".node", has_text=MARKUP).click()
@@ -205,6 +213,7 @@ def test_every_view_fits_a_phone(visit, expect, server):
         ("word", {"word": "carro"}, ".node"),
         ("path", {"a": "caniche", "b": "animal"}, ".facts"),
         ("compare", PAIR, ".upright"),
+        ("search", {"query": "criar empresa"}, ".hits"),
         ("sources", {}, ".credits"),
     ]:
         page.goto(f"{server.url}#/{view}?{urlencode(options)}")

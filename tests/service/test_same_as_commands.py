@@ -16,7 +16,18 @@ NOT_QUERIES = {"build", "export", "serve"} | {
 }
 NOT_QUERIES |= {"sts/ablate", "sts/crossval", "sts/experiment", "sts/vectors"}
 # What names a file or a process of the server, or says how to read a file.
-NOT_OPTIONS = {"db", "out", "jobs", "scheduler", "pairs", "file", "help", "texts", "keep-going"}
+NOT_OPTIONS = {
+    "db",
+    "out",
+    "jobs",
+    "scheduler",
+    "pairs",
+    "file",
+    "help",
+    "texts",
+    "queries",
+    "keep-going",
+}
 TABLE_OPTIONS = {"columns", "header", "delimiter", "encoding", "sheet"}
 A, B = "O cão viu o carro.", "O animal viu o automóvel."
 CASES = [
@@ -97,6 +108,19 @@ def test_other_formats_are_the_same(client, tiny_db, word, output_format):
     options = {"format": output_format}
     reply = client.get("/api/related", params={"word": word} | options)
     assert reply.text == printed(tiny_db, "related", {"word": word}, options)
+
+
+@pytest.mark.parametrize("options", [{}, {"rerank": "none", "limit": 1}, {"threshold": 0.3}])
+def test_search_is_the_same(make_client, tiny_db, faq_index, options):
+    asked = {"index": str(faq_index), "query": "qual é o preço de criar uma empresa?"}
+    expected = json.loads(printed(tiny_db, "sts/search", asked, options | {"format": "json"}))
+    assert expected[0]["resposta"]
+    client = make_client(tiny_db, indexes=[str(faq_index)])
+    options = options | {"index": faq_index.name}
+    assert client.get("/api/sts/search", params=asked | options).json() == expected
+    batch = client.post("/api/sts/search", json={"queries": [asked["query"]]} | options)
+    assert batch.json() == [expected]
+    assert client.get("/api/sts/search", params=asked).status_code in (400, 413)
 
 
 def test_a_batch_of_words_has_a_list_for_each(client):

@@ -52,3 +52,17 @@ def test_clients_choose_among_the_operators_models_by_name(make_client, tiny_kb,
 def test_two_models_cannot_share_a_name(make_client, tiny_db):
     with pytest.raises(InputError, match="rename one"):
         make_client(tiny_db, models=["old/model", "new/model"])
+
+
+def test_an_index_saved_again_is_picked_up(make_client, tiny_kb, tmp_path):
+    index = sts.Index(["O gato dorme."], kb=tiny_kb)
+    index.save(tmp_path / "notes")
+    client = make_client(tiny_kb.path_on_disk, indexes=[str(tmp_path / "notes")])
+
+    def found():
+        return [hit["text"] for hit in client.get("/api/sts/search?query=o carro avariou").json()]
+
+    assert "O automóvel avariou." not in found()
+    index.add(["O automóvel avariou."])
+    index.save(tmp_path / "notes")
+    assert found()[0] == "O automóvel avariou."

@@ -93,7 +93,7 @@ def test_one_engine_holds_the_arrays_and_is_replaced_when_it_dies(server, http):
     before = [http.get(address).json() for address in ADDRESSES * 4]
     [engine] = with_numpy(server)
     engine.kill()
-    while engine.is_running() and engine.status() != psutil.STATUS_ZOMBIE:
+    while engine.is_running():
         assert http.get(ADDRESSES[0]).json() == before[0]
     assert [http.get(address).json() for address in ADDRESSES * 4] == before
     assert len(with_numpy(server)) == 1
