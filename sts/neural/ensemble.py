@@ -128,14 +128,16 @@ def train(data: LabelledPairs, options: TrainOptions) -> EnsembleScorer:
         options.say(f"Training {name}")
         return replace(options, out=checkpoint / name if checkpoint else None)
 
-    scorers = [_trained(m, data, stage(f"member-{n}")) for n, m in enumerate(members, 1)]
+    # The last first, so that a wrong setting or a missing translation stops the run at its start.
+    numbered = list(enumerate(members, 1))
+    scorers = [_trained(m, data, stage(f"member-{n}")) for n, m in numbered[::-1]][::-1]
     steps = {}
     if folds:
         fold_of = np.random.default_rng(options.seed).permutation(len(data)) % folds
         blocks = [
             [
                 _unseen_answers(member, data, fold_of == fold, stage(f"member-{n}-fold-{fold + 1}"))
-                for n, member in enumerate(members, 1)
+                for n, member in numbered
             ]
             for fold in range(folds)
         ]

@@ -2,7 +2,6 @@
 
 import json
 import threading
-import unicodedata
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Any
 
 from lkb.errors import InputError, LimitError
 from lkb.tables.read import Role, read_table
-from sts.checks import Pair
+from sts.checks import Pair, checked_text
 from sts.neural.cross_encoder import token_limit
 from sts.neural.pretrained import best_device, load_pretrained
 
@@ -23,7 +22,8 @@ _TEXTS_AT_A_TIME = 16
 
 
 def _key(text: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(text.split()))
+    """Return `text` as a scorer is handed it, whatever invisible marks the file has."""
+    return " ".join(checked_text(text, "a text to translate").split())
 
 
 def read_translations(path: Path) -> dict[str, str]:

@@ -67,7 +67,9 @@ def translations(data, tmp_path):
     english = {
         text: " ".join(map(ENGLISH.get, text.split())) for pair in data.pairs for text in pair
     }
-    (tmp_path / "english.json").write_text(json.dumps(english))
+    (tmp_path / "english.json").write_text(
+        json.dumps({f"\u200b{k}": v for k, v in english.items()})
+    )
     return tmp_path / "english.json"
 
 
