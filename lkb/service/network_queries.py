@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from lkb import KnowledgeBase
@@ -39,6 +40,8 @@ class Distance(NamedTuple):
 class NetworkQueries:
     def __init__(self, kb: KnowledgeBase) -> None:
         self.kb = kb
+        # The page asks at each visit, and counting goes through every graph.
+        self._stats = lru_cache(1)(lambda _revision: kb.stats())
 
     def lookups(self) -> Functions:
         return [self.related, self.between, self.lemmas]
@@ -122,7 +125,7 @@ class NetworkQueries:
 
     def stats(self) -> list[GraphStats]:
         """Show how many words and relations each graph has."""
-        return self.kb.stats()
+        return self._stats(self.kb.revision)
 
     def sources(self) -> list[SourceInfo]:
         """List the sources, their licences, and the credit that this database owes them."""

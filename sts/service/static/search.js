@@ -28,7 +28,7 @@ function hit({ text, score, position, ...fields }) {
 }
 
 async function hits({ query, index }) {
-  const found = await post("sts/search", { query, index, limit: 10 });
+  const found = await post("sts/search", { query, index });
   return found.length ? h("ol.hits", {}, found.map(hit)) : notice(t("search.none"));
 }
 

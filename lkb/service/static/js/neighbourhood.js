@@ -15,22 +15,23 @@ addTexts({
 });
 
 // Clockwise from the top, with each kind's share of the ring.
-const SHARES = { synonym: 4, antonym: 2, other: 1.5, hyponym: 2, hypernym: 2.5 };
+const SHARES = { synonym: 3, antonym: 1.5, other: 1.5, hyponym: 2, hypernym: 1.2 };
+const LEAST_CONFIDENCE = 0.1;
 const KINDS = Object.keys(SHARES);
 
 /** Take the best of each kind in turn, so that no kind crowds out the others. */
 function chosen(rows, most) {
   const seen = new Set(), taken = {};
-  // "Is related to" says the least, so a word is shown by any other relation that it has.
-  const vague = (row) => Number(row.relation === "related-to");
-  const turns = [...rows].sort((a, b) => vague(a) - vague(b))
+  // "Is related to" says the least, and low confidence marks the tail.
+  const weak = (row) => row.relation === "related-to" || (row.confidence < LEAST_CONFIDENCE && row.votes < 3);
+  const turns = [...rows].sort((a, b) => weak(a) - weak(b)).map((row) => {
+    const kind = tone(row.relation);
+    taken[kind] = (taken[kind] ?? 0) + 1;
+    return { ...row, kind, turn: taken[kind] / SHARES[kind] };
+  });
+  return turns.sort((a, b) => weak(a) - weak(b) || a.turn - b.turn)
     .filter((row) => !seen.has(row.word) && seen.add(row.word))
-    .map((row) => {
-      const kind = tone(row.relation);
-      taken[kind] = (taken[kind] ?? 0) + 1;
-      return { ...row, kind, turn: taken[kind] / SHARES[kind] / (row.confidence + 0.1) };
-    });
-  return turns.sort((a, b) => a.turn - b.turn).slice(0, most)
+    .slice(0, most)
     .sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
 }
 
@@ -80,7 +81,7 @@ export function neighbourhood(word, rows, graph) {
       "aria-label": `${phrase(node.relation)} ${node.word}`, "--x": `${x}%`, "--y": `${y}%`,
       onpointerenter: () => highlight(node), onpointerleave: () => highlight(),
       onfocus: () => highlight(node), onblur: () => highlight(),
-    }, h("span", {}, node.word));
+    }, h(node.word.length > 13 ? "span.long" : "span", {}, node.word));
     node.parts = [spoke, label];
   }
 

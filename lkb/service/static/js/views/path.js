@@ -27,7 +27,7 @@ addTexts({
   "path.wider": ["Procurar em todas as relações", "Look in all relations"],
 });
 
-const EXAMPLES = [["cão", "gato"], ["mar", "saudade"], ["café", "alegria"], ["semente", "floresta"]];
+const EXAMPLES = [["cão", "gato"], ["abelha", "doce"], ["livro", "escola"], ["café", "alegria"]];
 const MOST_STEPS_ACROSS = 4;
 
 function form({ a, b }) {
