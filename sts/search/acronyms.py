@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from lkb.words.text import unaccented
 from sts.alignment.closed_classes import FUNCTION_WORDS
@@ -21,9 +22,9 @@ def _content(words: list[Word]) -> list[int]:
 def _explained(text: str) -> Iterator[tuple[Terms, Terms]]:
     """Take the fewest words before the bracket that open as it does and hold its letters."""
     analyser = shared_analyser()
-    for found in _IN_BRACKETS.finditer(text):
+    for found in islice(_IN_BRACKETS.finditer(text), _MOST_EXPLAINED):
         before = text[max(found.start() - _MOST_CHARACTERS_EXPLAINING, 0) : found.start()]
-        words = analyser.read(before) if before.strip() else []
+        words = analyser.read(before) if any(map(str.isalpha, before)) else []
         words = [words[place] for place in _content(words)]
         short = found[1].lower()
         # Most letters of an acronym are initials.

@@ -1,7 +1,7 @@
 """Texts as words, terms and vectors. This needs the shipped lexicon, and no database."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from zlib import crc32
 
@@ -16,6 +16,7 @@ from sts.text import stem
 
 # Raise this when a change here or in `segment` makes saved segments differ from new ones.
 _VERSION = 1
+_WORDS_IN_A_BLOCK = 10_000
 _PROBE = "A acção dos e-mails não está a correr às 1.500,75 informacoes; vê-la, três xyzw!"
 _HYPHENATED = re.compile(r"(?<![^\W\d_])([^\W\d_]{1,7})-([^\W\d_]{3,})")
 _PREFIXES = re.compile(
@@ -44,6 +45,17 @@ class Analyser:
         if not text.isprintable():
             text = checked_text(text)
         return self._read(_HYPHENATED.sub(_joined, text) if "-" in text else text)
+
+    def blocks(self, texts: Iterable[str]) -> Iterator[list[list[Word]]]:
+        """Read texts, as many at a time as `embed` takes little memory for."""
+        block, words = [], 0
+        for read in map(self.read, texts):
+            block.append(read)
+            if (words := words + len(read)) >= _WORDS_IN_A_BLOCK:
+                yield block
+                block, words = [], 0
+        if block:
+            yield block
 
     def terms(self, text: str) -> tuple[str, ...]:
         return tuple(self.term(word.lemma) for word in self.read(text))

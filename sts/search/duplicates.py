@@ -79,10 +79,11 @@ def _distinct(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]
     analyser = shared_analyser()
     first_with: dict[str, int] = {}
     numbered: dict[Hashable, int] = {}
-    twins, kinds, codes = [], [], []
-    for start in range(0, len(texts), _BLOCK):
+    twins: list[int] = []
+    kinds, codes = [], []
+    for block in analyser.blocks(texts):
         new = []
-        for place, words in enumerate(map(analyser.read, texts[start : start + _BLOCK]), start):
+        for place, words in enumerate(block, len(twins)):
             twins.append(first_with.setdefault(" ".join([word.text for word in words]), place))
             if twins[-1] == place:
                 new.append(words)

@@ -1,7 +1,7 @@
 """A run of rows with its own postings and vectors. It never changes once built."""
 
 from collections.abc import Callable
-from itertools import chain, islice
+from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -13,7 +13,6 @@ from sts.search.postings import Postings
 from sts.search.rows import Strings
 from sts.search.vectors import Cells, quantised
 
-_BLOCK = 1000
 _LEMMA = attrgetter("lemma")
 
 
@@ -33,11 +32,10 @@ class Segment(NamedTuple):
         )
         codes = np.empty((texts.size, analyser.dimensions), np.int8)
         lengths, tokens = np.empty(texts.size, np.int64), []
-        read = map(analyser.read, texts.each())
-        for start in range(0, texts.size, _BLOCK):
-            block = list(islice(read, _BLOCK))
-            codes[start : start + _BLOCK] = quantised(analyser.embed(block))
-            lengths[start : start + _BLOCK] = list(map(len, block))
+        rows = slice(0)
+        for block in analyser.blocks(texts.each()):
+            rows = slice(rows.stop, rows.stop + len(block))
+            codes[rows], lengths[rows] = quantised(analyser.embed(block)), list(map(len, block))
             lemmas = map(_LEMMA, chain.from_iterable(block))
             tokens.append(np.fromiter(map(number.__getitem__, lemmas), np.int32))
             advance(len(block))
