@@ -21,7 +21,7 @@ DEV = Path(__file__).with_name("similarity-dev.tsv")
 # Each file with the column of its first word.
 EVALUATION = {"LX-SimLex": ("LX-SimLex-half.txt", 0), "LX-WordSim": ("LX-WordSim-353.txt", 1)}
 # The parts of a profile say much the same, so a fit is pulled towards an even mix of them.
-_PRIOR, _PULL = np.array(Weights(0.25, 0.25, 0.1, 0.2, 0.08, 0.7, 0.4)), 0.7
+_PRIOR, _PULL = np.array(Weights(0.25, 0.25, 0.1, 0.2, 0.1, 0.7, 0.4)), 0.7
 
 
 def _rows(path: Path) -> Iterator[list[str]]:

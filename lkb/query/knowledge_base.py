@@ -1,6 +1,6 @@
 """The public face of a database: every query and edit, each handed to the module that does it."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import islice
 from time import monotonic
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 from lkb.paths import StrPath, database_path, edits_path
 from lkb.pos import parse_pos
 from lkb.query import editing
-from lkb.query.lookup import RelationNames
-from lkb.query.meaning import MeaningQueries, checked_count
+from lkb.query.facade import Relations, checked_count, relation_names
+from lkb.query.graph_views import GraphViews
+from lkb.query.meaning import MeaningQueries
 from lkb.query.snapshot import Snapshot
 from lkb.query.variety import parse_variety
 from lkb.query.vocabulary import checked_word
@@ -18,16 +19,12 @@ from lkb.relations import ANTONYM, BY_CODE, HYPERNYM, HYPONYM, SYNONYM
 from lkb.storage.layout import SECONDS_BETWEEN_CHECKS
 
 if TYPE_CHECKING:
-    import networkx
     import numpy as np
-    import pandas
-    import rdflib
 
-    from lkb.query.adjacency import Adjacency
     from lkb.senses.records import SenseChoice
     from lkb.tables.read import TableOptions
 
-Relations = str | Iterable[str] | None
+__all__ = ["Filters", "KnowledgeBase", "Relations"]
 
 
 class Filters(TypedDict, total=False):
@@ -38,11 +35,7 @@ class Filters(TypedDict, total=False):
     sense: "SenseChoice"
 
 
-def _names(relations: Relations) -> RelationNames:
-    return relations if relations is None or isinstance(relations, str) else tuple(relations)
-
-
-class KnowledgeBase(MeaningQueries):
+class KnowledgeBase(MeaningQueries, GraphViews):
     """A built network with the user's edits. It follows rebuilds and edits by any process.
 
     It can be shared between threads, used after a fork, and pickled.
@@ -140,11 +133,13 @@ class KnowledgeBase(MeaningQueries):
         An unknown word has none.
         """
         if sense is not None:
-            query = word, _names(relation), pos, graph, variety or self.variety, sense
+            query = word, relation_names(relation), pos, graph, variety or self.variety, sense
             found = self.snapshot().senses.related(*query)
             return list(islice(found, checked_count("limit", limit)))
         related, most = self.snapshot().lookup.related, checked_count("limit", limit)
-        return list(related(word, _names(relation), pos, graph, variety or self.variety, most))
+        return list(
+            related(word, relation_names(relation), pos, graph, variety or self.variety, most)
+        )
 
     def _words(
         self,
@@ -193,7 +188,7 @@ class KnowledgeBase(MeaningQueries):
     ) -> list[Link]:
         """Return the relations from `a` to `b`, best first."""
         lookup = self.snapshot().lookup
-        return lookup.between(a, b, _names(relation), pos, graph, variety or self.variety)
+        return lookup.between(a, b, relation_names(relation), pos, graph, variety or self.variety)
 
     # Walks. They follow relations in both directions.
 
@@ -208,7 +203,7 @@ class KnowledgeBase(MeaningQueries):
         max: int | None = None,
     ) -> int | None:
         """Return the fewest relations from `a` to `b`, or None if no path of up to `max` exists."""
-        routes = self.snapshot().routes(graph, _names(relation), pos)
+        routes = self.snapshot().routes(graph, relation_names(relation), pos)
         return routes.distance(a, b, checked_count("max", max))
 
     def distances(
@@ -221,7 +216,7 @@ class KnowledgeBase(MeaningQueries):
         max: int | None = None,
     ) -> "np.ndarray":
         """Return each pair's distance as a float, with infinity where there is no path."""
-        routes = self.snapshot().routes(graph, _names(relation), pos)
+        routes = self.snapshot().routes(graph, relation_names(relation), pos)
         return routes.distances(pairs, checked_count("max", max))
 
     def path(
@@ -237,7 +232,7 @@ class KnowledgeBase(MeaningQueries):
     ) -> list[Link] | None:
         """Return the steps of a shortest path, favouring sure relations, or None."""
         now = self.snapshot()
-        routes = now.routes(graph, _names(relation), pos)
+        routes = now.routes(graph, relation_names(relation), pos)
         steps = routes.path(a, b, checked_count("max", max))
         if steps is None:
             return None
@@ -248,64 +243,6 @@ class KnowledgeBase(MeaningQueries):
             ends = spell(words[word]), spell(words[fact.target])
             links.append(now.lookup.link(ends[0], code, ends[1], fact, parse_pos(pos)))
         return links
-
-    # Whole graphs
-
-    def words(self) -> list[str]:
-        """Return every word, in the order of their ids. The list is shared: do not change it."""
-        return self.snapshot().vocabulary.words
-
-    def word_ids(self, words: Iterable[str]) -> "np.ndarray":
-        """Return the id of each word's likeliest entry, and -1 for an unknown word."""
-        import numpy as np
-
-        return np.array(self.snapshot().vocabulary.first_ids(words), np.int32)
-
-    def adjacency(
-        self, graph: str = "all", relation: Relations = None, pos: str | None = None
-    ) -> "Adjacency":
-        """Return a graph as read-only arrays over word ids."""
-        return self.snapshot().adjacency(graph, _names(relation), pos)
-
-    def _link_columns(
-        self, graph: str, relation: Relations, pos: str | None
-    ) -> Iterator[list["np.ndarray"]]:
-        from lkb.query import views
-
-        return views.link_columns(self.snapshot(), graph, _names(relation), pos, self.variety)
-
-    def links(
-        self, graph: str = "all", relation: Relations = None, pos: str | None = None
-    ) -> Iterator[Link]:
-        """Yield each relation of a graph once."""
-        from lkb.query import views
-
-        return views.links(self._link_columns(graph, relation, pos))
-
-    def to_pandas(
-        self, graph: str = "all", relation: Relations = None, pos: str | None = None
-    ) -> "pandas.DataFrame":
-        """Return a graph as a table with the columns of `Link`."""
-        from lkb.query import views
-
-        return views.to_pandas(self._link_columns(graph, relation, pos))
-
-    def to_networkx(
-        self, graph: str = "all", relation: Relations = None, pos: str | None = None
-    ) -> "networkx.MultiGraph":
-        """Return a graph with one undirected edge for each relation, carrying its `Link` fields."""
-        from lkb.query import views
-
-        return views.to_networkx(self._link_columns(graph, relation, pos))
-
-    def to_rdflib(
-        self, graph: str = "all", relation: Relations = None, pos: str | None = None
-    ) -> "rdflib.Graph":
-        """Return a graph as OntoLex-Lemon RDF."""
-        from lkb.exports.rdf import to_rdflib
-        from lkb.exports.selection import Selection
-
-        return to_rdflib(Selection(self.snapshot(), graph, relation, pos, self.variety))
 
     # The user's own words
 

@@ -1,31 +1,16 @@
 """The part of `KnowledgeBase` that is about senses, their hierarchy and similarity."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from lkb.errors import InputError
-from lkb.query.snapshot import Snapshot
+from lkb.query.facade import Facade, checked_count
 from lkb.senses.records import Chain, CommonHypernym, Neighbour, Sense, SenseChoice, Step
 
 if TYPE_CHECKING:
     import numpy as np
 
 
-def checked_count(name: str, value: int | None) -> int | None:
-    if value is None:
-        return None
-    if not hasattr(value, "__index__") or value < 0:
-        raise InputError(f"{name} must be a whole number from 0, not {value!r}")
-    return min(int(value), 1 << 30)
-
-
-class MeaningQueries(ABC):
-    variety: str | None
-
-    @abstractmethod
-    def snapshot(self) -> Snapshot: ...
-
+class MeaningQueries(Facade):
     def senses(
         self, word: str, pos: str | None = None, *, variety: str | None = None
     ) -> list[Sense]:

@@ -1,25 +1,26 @@
 """Which senses a query is about."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from lkb.errors import InputError
 from lkb.pos import NAMES, parse_pos
 from lkb.query.vocabulary import Vocabulary, checked_word
 from lkb.senses.concepts import OFFSET
 from lkb.senses.hierarchy import Hierarchy
+from lkb.senses.inventory import Inventory
 from lkb.senses.meaning import Meaning
 from lkb.senses.records import SenseChoice
 from lkb.storage.layout import USER_BIT
 
+_SHARE_OF_EACH_STEP, _STEPS_FOR_A_MENTION = 0.5, 2
 _WEIGHT_IN_USE = 2.0
 _SHARE_IN_USE, _SHARE_IN_USE_FOR_A_SYNSET = 0.5, 0.3
 
 
 class Chooser:
-    def __init__(
-        self, vocabulary: Vocabulary, meanings: Callable[[int], list[Meaning]], hierarchy: Hierarchy
-    ) -> None:
-        self._entries, self._meanings, self._hierarchy = vocabulary.entries, meanings, hierarchy
+    def __init__(self, vocabulary: Vocabulary, inventory: Inventory, hierarchy: Hierarchy) -> None:
+        self._entries, self._hierarchy = vocabulary.entries, hierarchy
+        self._meanings, self._mentions = inventory.meanings, inventory.dictionary.mentions
 
     def ids(self, text: str, pos: int = 0) -> list[int]:
         return [entry.id for entry in self._entries(checked_word(text), pos)]
@@ -47,11 +48,13 @@ class Chooser:
             return next((m for m in numbers if any(c.key == text for c in m.concepts)), None)
         hints, steps = self.ids(text), {}
         for meaning in numbers:
-            if any(hint in meaning.members for hint in hints):
+            if any(hint in meaning.members or hint in meaning.parents for hint in hints):
                 steps[meaning] = 1
             elif rung := self._hierarchy.rung_of(meaning, hints):
                 steps[meaning] = max(1, rung.steps)
-        return min(steps, key=steps.__getitem__, default=None)
+            elif any(self._mentions(meaning, hint) for hint in hints):
+                steps[meaning] = _STEPS_FOR_A_MENTION
+        return max(steps, key=lambda m: m.weight * _SHARE_OF_EACH_STEP ** steps[m], default=None)
 
 
 def in_common_use(meanings: Iterable[Meaning]) -> list[Meaning]:

@@ -1,5 +1,6 @@
 """The sources' synsets. Those that share a WordNet 3.0 offset are read as one concept."""
 
+import math
 import re
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -130,7 +131,9 @@ class Concepts:
         def fitness(member: int) -> float:
             word, kinds = self._ties.word(member), min(self._ties.kinds(member), 100)
             is_cognate = stem(word.text) in stems
-            return concept.members[member] + 1.5 * word.use + 0.7 * is_cognate + kinds**0.5 / 25
+            return (
+                concept.members[member] + 1.5 * word.use + 0.7 * is_cognate + math.sqrt(kinds) / 25
+            )
 
         least = min(1.0, max(concept.members.values(), default=0))
         sure = (word for word, support in concept.members.items() if support >= least)

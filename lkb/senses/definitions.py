@@ -69,6 +69,12 @@ def _singular(token: str) -> str:
     return token.removesuffix("s")
 
 
+def _gloss_words(meaning: Meaning) -> set[str]:
+    gloss = meaning.concepts[0].gloss if meaning.concepts else None
+    tokens = _TOKEN.findall(gloss.text) if gloss else []
+    return {_singular(t) for t in tokens if len(t) >= _LEAST_ENGLISH_LENGTH} - _ENGLISH_FILLERS
+
+
 def _assign(matches: list[_Match]) -> None:
     """Pair off the best matches. A definition that fits two senses alike goes to neither."""
     matches.sort(key=lambda match: -match.claim)
@@ -121,18 +127,16 @@ class Dictionary:
                 if relation not in (HYPERNYM, HYPONYM):
                     worth.update(dict.fromkeys(self._concepts.get(key).members, 0.6))
         worth.update(dict.fromkeys(meaning.parents, 1.0))
-        worth.update((word, min(1.0, 0.2 + n / 2)) for word, n in meaning.members.items())
+        for word, support in meaning.members.items():
+            worth[word] = max(worth.get(word, 0.0), min(1.0, 0.2 + support / 2))
         return {_singular(self._ties.word(word).text): value for word, value in worth.items()}
 
     def _matches(self, meaning: Meaning, lines: list[_Line]) -> Iterator[_Match]:
         expected = self._expected_words(meaning)
-        gloss = meaning.concepts[0].gloss if meaning.concepts else None
-        tokens = _TOKEN.findall(gloss.text) if gloss else []
+        english = _gloss_words(meaning)
         for key, steps in meaning.ancestors.items():
             if 0 < steps <= _ENGLISH_HYPERNYMS_READ:
-                tokens += self._concepts.get(key).english
-        english = {_singular(t) for t in tokens if len(t) >= _LEAST_ENGLISH_LENGTH}
-        english -= _ENGLISH_FILLERS
+                english |= set(self._concepts.get(key).english) - _ENGLISH_FILLERS
         cognates = {stem(word) for word in english if len(word) >= _LEAST_COGNATE_LENGTH}
 
         def worth(token: str, is_genus: bool) -> float:
@@ -148,6 +152,12 @@ class Dictionary:
                 # Main senses come first in a dictionary, and carry no mark of usage.
                 prior = (0.95 + 0.35 / (1 + line.order)) * (0.9 if line.is_marked else 1.0)
                 yield _Match(score * prior, line, meaning)
+
+    def mentions(self, meaning: Meaning, word: int) -> bool:
+        """Tell whether a sense's definition has a word, or its English gloss a translation."""
+        text = self._ties.word(word).text
+        defining = _TOKEN.findall(meaning.definition.text.lower()) if meaning.definition else []
+        return text in defining or not self._in_english(text).isdisjoint(_gloss_words(meaning))
 
     def define(self, word: int, meanings: list[Meaning]) -> list[Meaning]:
         """Give senses their definitions, and return the senses that only the dictionary has."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from lkb.relations import HYPERNYM, SYNONYM
 from lkb.senses.inventory import Inventory
 from lkb.senses.meaning import Meaning
-from lkb.senses.ties import CACHED_WORDS, Tie
+from lkb.senses.ties import CACHED_WORDS, HUB, Tie
 from lkb.storage.layout import USER_BIT
 
 Node = str | Meaning | int
@@ -40,7 +40,10 @@ class Rung(NamedTuple):
 
     def way(self) -> "list[Rung]":
         """Return the rungs from the first sense up to this one."""
-        return [*self.below.way(), self] if self.below else [self]
+        way = [self]
+        while way[-1].below:
+            way.append(way[-1].below)
+        return way[::-1]
 
 
 def _sureness(tie: Tie) -> float:
@@ -54,14 +57,14 @@ class Hierarchy:
         self.above = lru_cache(CACHED_WORDS // 4)(self._above)
         self._depth_of_sense = lru_cache(CACHED_WORDS)(self._count_chain)
 
-    def _at_sense(self, meaning: Meaning) -> tuple[Node, tuple[int, ...], Meaning]:
+    def _at_sense(self, meaning: Meaning) -> tuple[Node, tuple[int, ...]]:
         node: Node = meaning
         names = [word for word in meaning.core if self._is_twin(word, meaning)]
         if meaning.offset or meaning.in_hierarchy:
             node = meaning.concepts[0].key
             names += [word for word in self._concepts.names(node) if word in meaning.members]
         every = dict.fromkeys([meaning.word, *names, *self._added(meaning, SYNONYM)])
-        return node, tuple(every), meaning
+        return node, tuple(every)
 
     def _is_twin(self, word: int, meaning: Meaning) -> bool:
         """Thesauri give loose synonyms (instrumento, arma), so only each other's best will do."""
@@ -89,14 +92,13 @@ class Hierarchy:
         return [w for w in self._ties.edited(meaning.word, relation, added=True) if w in placed]
 
     def _by_word(self, rung: Rung, lower: Meaning, relation: int, word: int, climb: bool) -> Rung:
+        """Step up by a relation that names only a word. To `climb` on, its sense is chosen."""
         tie = self._ties.of(lower.word, relation, 0)[word]
         sense, sureness = self._inventory.sense_above(lower, relation, word) if climb else (None, 1)
-        place = self._at_sense(sense) if sense else (word, (word,), None)
-        confidence, steps = (
-            rung.confidence * _sureness(tie) * sureness,
-            rung.steps + (relation == HYPERNYM),
-        )
-        return Rung(*place, relation, tie.sources, confidence, steps, rung)
+        node, names = self._at_sense(sense) if sense else (word, (word,))
+        confidence = rung.confidence * _sureness(tie) * sureness
+        steps = rung.steps + (relation == HYPERNYM)
+        return Rung(node, names, sense, relation, tie.sources, confidence, steps, rung)
 
     def _next(self, rung: Rung) -> Iterator[Rung]:
         senses = [rung.meaning] if rung.meaning else []
@@ -109,16 +111,16 @@ class Hierarchy:
         for sense in senses:
             for word in sense.handed_down if rung.below else sense.parents:
                 yield self._by_word(rung, sense, HYPERNYM, word, True)
-        if (sense := rung.meaning) and rung.relation != SYNONYM:
-            for word in self._stand_ins(sense):
-                yield self._by_word(rung, sense, SYNONYM, word, True)
+        if rung.meaning and rung.relation != SYNONYM:
+            for word in self._stand_ins(rung.meaning):
+                yield self._by_word(rung, rung.meaning, SYNONYM, word, True)
 
     def _stand_ins(self, meaning: Meaning) -> list[int]:
         """Return the synonyms whose place in the hierarchy a sense takes."""
         added = self._added(meaning, SYNONYM)
         if added or meaning.in_hierarchy or meaning.parents or meaning.offset:
             return added
-        return sorted(meaning.members, key=lambda word: -meaning.members[word])[:1]
+        return [w for w in meaning.core if meaning.word not in self._ties.hypernyms(w, 0)][:1]
 
     def _unblocked(self, rung: Rung) -> Rung | None:
         """Drop the names that the user blocked as hypernyms of a word below, or the whole rung."""
@@ -134,7 +136,7 @@ class Hierarchy:
         return None if rung.names[0] in blocked else rung._replace(names=names)
 
     def _first_rung(self, meaning: Meaning) -> Rung:
-        return Rung(*self._at_sense(meaning), HYPERNYM, 0, 1.0, 0, None)
+        return Rung(*self._at_sense(meaning), meaning, HYPERNYM, 0, 1.0, 0, None)
 
     def _steps_up(self, rung: Rung) -> Iterator[Rung]:
         for higher in filter(None, map(self._unblocked, self._next(rung))):
@@ -166,15 +168,19 @@ class Hierarchy:
 
     def rung_of(self, meaning: Meaning, words: list[int]) -> Rung | None:
         """Return the surest rung, at the sense or above it, that has one of these words."""
-        rungs = list(self.above(meaning).values())
-        for rung in rungs:
+        for rung in self.above(meaning).values():
             if any(word in rung.names for word in words):
                 return rung
-        # A hypernym that is too loose to climb on from may still hold for the sense itself.
+        return self.direct(meaning, words)
+
+    def direct(self, meaning: Meaning, words: list[int]) -> Rung | None:
+        """Return a well attested hypernym of the sense itself, if too loose to climb on from."""
         for word in (word for word in words if word in meaning.hypernyms):
             tie = self._ties.of(meaning.word, HYPERNYM, 0)[word]
-            if tie.votes > 1 or tie.confidence >= _LEAST_CONFIDENCE:
-                return self._by_word(rungs[0], meaning, HYPERNYM, word, False)
+            # Dictionaries make a pessoa of half the animals, in a figure of speech.
+            least_votes = 3 if self._ties.kinds(word) >= HUB else 2
+            if tie.votes >= least_votes or tie.confidence >= _LEAST_CONFIDENCE:
+                return self._by_word(self._first_rung(meaning), meaning, HYPERNYM, word, False)
         return None
 
     def chain(self, meaning: Meaning) -> Iterator[Rung]:

@@ -10,7 +10,9 @@ Family = dict[int, Support]
 """Hypernyms of one sense, the head first."""
 
 _LEAST_TIE = 0.25
-_SHARE_OF_AN_EQUAL = 0.75
+_LEADING = 3
+# The share of the best hypernym's support with which another can stand beside it, or below it.
+_SHARE_OF_AN_EQUAL, _SHARE_OF_A_SURE_KIND = 0.75, 0.55
 _WORTH_OF_A_CHILD_SYNSET = 0.3
 
 
@@ -45,17 +47,23 @@ def _same_witnesses(a: Support, b: Support) -> bool:
     return confirmed and 2 * shared >= len(a.witnesses | b.witnesses)
 
 
-def _families(waiting: Family, pos: int, ties: Ties) -> list[Family]:
+def _families(word: int, waiting: Family, pos: int, ties: Ties) -> list[Family]:
     """Group hypernyms under the best supported ones: mamífero with animal, apart from peça."""
     families: list[Family] = []
+    votes = {other: tie.votes for other, tie in ties.hypernyms(word, pos).items()}
     while waiting:
         first = head = next(iter(waiting))
         for other, support in waiting.items():
-            is_equal = support.weight >= _SHARE_OF_AN_EQUAL * waiting[first].weight
-            if is_equal and head in ties.hypernyms(other, pos):
-                head = min(head, other, key=ties.kinds)
+            if tie := ties.hypernyms(other, pos).get(head):
+                attested = min(tie.votes, votes[other]) > 1
+                least = _SHARE_OF_A_SURE_KIND if attested else _SHARE_OF_AN_EQUAL
+                if support.weight >= least * waiting[first].weight:
+                    head = min(head, other, key=ties.kinds)
         synonyms = (other for other, tie in ties.of(head, SYNONYM, pos).items() if tie.votes > 1)
-        kin = {first, *ties.hypernyms(head, pos), *synonyms}
+        # Most words are a pessoa in some sense, so only a leading relation to a hub counts.
+        ranked = enumerate(ties.hypernyms(head, pos))
+        higher = (other for rank, other in ranked if rank < _LEADING or ties.kinds(other) < HUB)
+        kin = {first, *higher, *synonyms}
         rest = (w for w in waiting if w in kin or _same_witnesses(waiting[head], waiting[w]))
         families.append({other: waiting.pop(other) for other in dict.fromkeys([head, *rest])})
     return families
@@ -97,8 +105,8 @@ def place_hypernyms(
     """Give each hypernym to its sense. One that fits none is a sense: cão as a peça."""
     waiting = supports(word, pos, ties)
     _explain_by_synsets(word, waiting, meanings, ties, concepts)
-    free = [meaning for meaning in meanings if not meaning.in_hierarchy]
-    for family in sorted(_families(waiting, pos, ties), key=_weight, reverse=True):
+    free = [meaning for meaning in meanings if not (meaning.offset or meaning.in_hierarchy)]
+    for family in sorted(_families(word, waiting, pos, ties), key=_weight, reverse=True):
         fits = {meaning: _tie_to(family, meaning, ties) for meaning in free}
         if fitting := [meaning for meaning in free if fits[meaning] >= _LEAST_TIE]:
             best = max(fitting, key=lambda meaning: fits[meaning] * meaning.weight)

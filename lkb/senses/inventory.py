@@ -27,8 +27,10 @@ _SHARE_OF_A_SECOND_CLASS = _SHARE_OF_A_BARE_HYPERNYM = 0.8
 _WORTH_OF_A_CLUE = 6.0
 _LEAST_CLUE, _DECISIVE_CLUE = 0.3, 10.0
 # How far the likeliest sense of a middle word must lead. A side sense that comes from one stray
-# relation (cobre, condutor) often means a side sense of the hypernym too, so it needs more.
-_CLEAR_LEAD, _CLEAR_LEAD_FROM_A_SIDE_SENSE = 1.3, 3.0
+# relation (cobre, condutor) often means a side sense of the hypernym too, so it needs more, and
+# so does a word of many senses that no wordnet has told apart (meio).
+_CLEAR_LEAD, _WIDE_LEAD = 1.3, 3.0
+_MANY_SENSES = 6
 
 
 class Inventory:
@@ -36,7 +38,7 @@ class Inventory:
         self.ties = Ties(snapshot)
         self.concepts = Concepts(snapshot, self.ties)
         self._clues = Clues(self.ties, self.concepts)
-        self._dictionary = Dictionary(snapshot, self.ties, self.concepts)
+        self.dictionary = Dictionary(snapshot, self.ties, self.concepts)
         self.meanings = lru_cache(CACHED_WORDS)(self._meanings)
         self._signature = lru_cache(CACHED_WORDS)(self._clues.signature)
 
@@ -55,7 +57,7 @@ class Inventory:
                 meaning.weight *= 1 + 0.25 * math.log1p(meaning.kinds)
                 meaning.weight *= 1 if pos == main_pos else _SHARE_OF_A_SECOND_CLASS
             found += meanings
-        found += self._dictionary.define(word, found)
+        found += self.dictionary.define(word, found)
         for meaning in found:
             if not (meaning.members or meaning.definition or meaning.kinds):
                 meaning.weight *= _SHARE_OF_A_BARE_HYPERNYM
@@ -71,9 +73,11 @@ class Inventory:
         if meaning.weight >= _SHARE_OF_THE_BEST * best.weight:
             return True
         hypernyms = self.ties.of(meaning.word, HYPERNYM, 0)
-        votes = sum(meaning.members.values()) + sum(hypernyms[w].votes for w in meaning.hypernyms)
+        votes = [*meaning.members.values(), *(hypernyms[w].votes for w in meaning.hypernyms)]
+        if max(votes, default=0) >= _LEAST_VOTES:
+            return True
         is_described = bool(meaning.concepts or meaning.definition)
-        return meaning.weight >= _LEAST_WEIGHT and (is_described or votes >= _LEAST_VOTES)
+        return meaning.weight >= _LEAST_WEIGHT and (is_described or sum(votes) >= _LEAST_VOTES)
 
     def _place_addition(self, word: int, relation: int, other: int, found: list[Meaning]) -> None:
         """Give what the user added to the sense that it fits, or else to the first."""
@@ -119,7 +123,8 @@ class Inventory:
             return best, 1.0
         second = max((odds[m] for m in odds if m is not best and _leads_away(m, best)), default=0)
         is_main = self._rivals(lower.word, lower.pos)[0].weight <= lower.weight
-        if odds[best] < second * (_CLEAR_LEAD if is_main else _CLEAR_LEAD_FROM_A_SIDE_SENSE):
+        is_safe = is_main and (best.in_hierarchy or len(odds) < _MANY_SENSES)
+        if odds[best] < second * (_CLEAR_LEAD if is_safe else _WIDE_LEAD):
             return None, 1.0
         return best, 1 - second / (odds[best] + second) / 2
 
@@ -139,6 +144,8 @@ class Inventory:
 
         def clues(rival: Meaning) -> float:
             towards = self._clues.towards(self._signature(rival), other)
+            if relation != HYPONYM:
+                towards += self.dictionary.mentions(rival, other)
             return towards + len(echoes & rival.members.keys())
 
         odds = _odds(rivals, clues, relation == HYPONYM)

@@ -33,7 +33,7 @@ class SenseQueries:
         self.inventory = Inventory(snapshot)
         wordnet = sum(1 << s.id for s in snapshot.database.sources if s.name == "wordnet-3.0")
         self._hierarchy = Hierarchy(self.inventory, wordnet)
-        self._chooser = Chooser(snapshot.vocabulary, self.inventory.meanings, self._hierarchy)
+        self._chooser = Chooser(snapshot.vocabulary, self.inventory, self._hierarchy)
         self._variety = cache(lambda name: Variety(snapshot.database, name) if name else None)
 
     def wording(self, variety: str | None) -> Wording:
@@ -88,6 +88,10 @@ class SenseQueries:
                 if target is not None and self.inventory.goes_with(meaning, code, target):
                     yield related
 
+    def _share(self, meaning: Meaning) -> float:
+        """Return a sense's confidence beside that of its word's first sense."""
+        return meaning.confidence / self.inventory.meanings(meaning.word)[0].confidence
+
     def chains(
         self, word: str, sense: SenseChoice, pos: str | None, variety: str | None
     ) -> list[Chain]:
@@ -97,7 +101,7 @@ class SenseQueries:
             named = wording.named(way)
             if named[-1][1].steps:
                 offsets = tuple(rung.offset for _, rung in named)
-                confidence = round(meaning.confidence * way[-1].confidence, 3)
+                confidence = round(self._share(meaning) * way[-1].confidence, 3)
                 chains.append(Chain(number, wording.chain(way), offsets, confidence))
         return chains
 
@@ -105,14 +109,17 @@ class SenseQueries:
         self, a: str, b: str, sense: SenseChoice, pos: str | None, variety: str | None
     ) -> list[Step]:
         wording, goals = self.wording(variety), self._chooser.ids(b, parse_pos(pos))
-        reached = {
-            meaning: rung
-            for meaning in in_common_use(self._chooser.numbered(a, pos, sense))
-            if (rung := self._hierarchy.rung_of(meaning, goals))
-        }
+        meanings = self._chooser.numbered(a, pos, sense)
+        in_use, climb, direct = (
+            in_common_use(meanings),
+            self._hierarchy.rung_of,
+            self._hierarchy.direct,
+        )
+        rungs = ((m, (climb if m in in_use else direct)(m, goals)) for m in meanings)
+        reached = {meaning: rung for meaning, rung in rungs if rung}
         if not reached:
             return []
-        meaning = max(reached, key=lambda m: m.confidence * reached[m].confidence)
+        meaning = max(reached, key=lambda m: self._share(m) * reached[m].confidence)
         top = reached[meaning]
         goal = next(word for word in top.names if word in goals)
         named = [pair for pair in wording.named(top.way()[:-1]) if pair[0] != goal]
@@ -136,7 +143,7 @@ class SenseQueries:
             start.offset,
             end.offset,
             self._graphs.source_names(sources),
-            round(meaning.confidence * end.confidence, 3),
+            round(self._share(meaning) * end.confidence, 3),
         )
 
     def common_hypernym(

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 SenseChoice = int | str | None
-"""A sense's number, one of its WordNet offsets, or a word among its members or hypernyms."""
+"""A sense's number, one of its WordNet offsets, or a word that describes it."""
 
 
 class Sense(NamedTuple):

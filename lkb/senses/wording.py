@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from lkb.query.variety import Variety
+from lkb.relations import SYNONYM
 from lkb.senses.hierarchy import Rung
 from lkb.senses.meaning import Meaning
 from lkb.senses.ties import Ties
@@ -13,7 +14,7 @@ _LEAST_MEMBER_SUPPORT = 0.9
 
 class Wording:
     def __init__(self, ties: Ties, variety: Variety | None) -> None:
-        self._word, self._variety = ties.word, variety
+        self._ties, self._word, self._variety = ties, ties.word, variety
 
     def spell(self, word: int) -> str:
         text = self._word(word).text
@@ -29,11 +30,14 @@ class Wording:
         """Return the sense's word, then its well attested members, those in use first."""
         support = meaning.members
         least = min(_LEAST_MEMBER_SUPPORT, max(support.values(), default=0))
+        added = self._ties.edited(meaning.word, SYNONYM, added=True)
         ranked = sorted(
             (word for word in support if support[word] >= least),
             key=lambda w: -(support[w] ** 0.5) * self._word(w).use ** 2 * self._preference(w),
         )
-        texts = self.spell_all([meaning.word, *ranked])
+        texts = self.spell_all(
+            [meaning.word, *(word for word in added if word in support), *ranked]
+        )
         # Wordnets hold some words twice, once with the accents left off.
         slips = {plain for text in texts if (plain := unaccented(text)) != text}
         return texts[:1] + tuple(text for text in texts[1:] if text not in slips)

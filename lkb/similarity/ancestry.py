@@ -10,9 +10,9 @@ _SHARE_OF_EACH_STEP_UP = 0.9
 _MOST_STEPS_UP = 8
 
 
-def columns(database: Database, names: str, rest: str) -> list[np.ndarray]:
-    """Read whole numbers as one text for each column, five times faster than row by row."""
-    joined = ", ".join(f"group_concat({name})" for name in names.split(", "))
+def columns(database: Database, names: list[str], rest: str) -> list[np.ndarray]:
+    """Read whole numbers as one text for each column, which is much faster than row by row."""
+    joined = ", ".join(f"group_concat({name})" for name in names)
     [texts] = database.rows(f"SELECT {joined} FROM {rest}")
     return [np.fromstring(text or "", np.int64, sep=",") for text in texts]
 
@@ -20,7 +20,7 @@ def columns(database: Database, names: str, rest: str) -> list[np.ndarray]:
 class Ancestry:
     def __init__(self, database: Database, word_count: int) -> None:
         synsets, offsets, pos = columns(
-            database, "id, CAST(key AS INTEGER), pos", "synset WHERE key LIKE '________-_'"
+            database, ["id", "CAST(key AS INTEGER)", "pos"], "synset WHERE key LIKE '________-_'"
         )
         keys, concepts = np.unique(offsets << 4 | pos, return_inverse=True)
         self.size, self._pos = len(keys), keys & 15
@@ -29,7 +29,7 @@ class Ancestry:
         concept_of[synsets] = concepts
 
         synset, word, halves = columns(
-            database, "synset, word, CAST(2 * weight AS INTEGER)", "synset_member"
+            database, ["synset", "word", "CAST(2 * weight AS INTEGER)"], "synset_member"
         )
         aligned = concept_of[synset] >= 0
         members = halves[aligned].astype(np.float32), (word[aligned], concept_of[synset[aligned]])
@@ -37,13 +37,14 @@ class Ancestry:
         self._senses = sparse.csr_array(members, shape=(word_count, self.size)).power(1.5)
 
         links = concept_of[
-            np.array(columns(database, "a, b", f"synset_link WHERE type = {HYPERNYM}"))
+            np.array(columns(database, ["a", "b"], f"synset_link WHERE type = {HYPERNYM}"))
         ]
         lower, higher = links[:, links.min(axis=0, initial=0) >= 0]
         shares = (_SHARE_OF_EACH_STEP_UP / np.bincount(lower)[lower]).astype(np.float32)
         self._up = sparse.csr_array((shares, (lower, higher)), shape=(self.size, self.size))
 
-        below = level = np.ones(self.size, np.float32)
+        level: np.ndarray = np.ones(self.size)
+        below = level
         for _ in range(2 * _MOST_STEPS_UP):
             level = np.bincount(higher, level[lower], self.size)
             below = below + level

@@ -12,24 +12,26 @@ class Evidence(NamedTuple):
 
     cosines: np.ndarray
     synonym_votes: np.ndarray
+    synonym_confidence: np.ndarray
+    """The geometric mean of its two directions, which is high only for each other's main sense."""
     antonym_votes: np.ndarray
 
 
 class Weights(NamedTuple):
     """Fitted by `python -m benchmarks.quality.similarity --fit`."""
 
-    near: float = 0.44
-    far: float = 0.28
-    above: float = 0.13
-    kinds: float = 0.28
-    synonym: float = 0.08
+    near: float = 0.37
+    far: float = 0.2
+    above: float = 0.31
+    kinds: float = 0.25
+    synonym: float = 0.34
     antonym: float = 0.56
-    opposed: float = 0.35
+    opposed: float = 0.33
 
 
 def likeness(evidence: Evidence, weights: Weights) -> np.ndarray:
     """Return scores from 0 to 1. Opposites share their surroundings, so they are marked down."""
-    cosines, synonyms, antonyms = evidence
+    cosines, synonyms, confidence, antonyms = evidence
     # Cosines of sparse vectors crowd near 0, and their roots spread as people's ratings do.
     roots = np.cbrt(cosines)
     alike = (
@@ -37,7 +39,7 @@ def likeness(evidence: Evidence, weights: Weights) -> np.ndarray:
         + weights.far * roots[:, FAR]
         + weights.above * roots[:, ABOVE]
         + weights.kinds * roots[:, KINDS]
-        + weights.synonym * np.log1p(synonyms)
+        + weights.synonym * confidence
     )
     directly = antonyms / (antonyms + synonyms + 0.3)
     through_others = cosines[:, OPPOSED] / (cosines[:, OPPOSED] + cosines[:, NEAR] + 0.02)

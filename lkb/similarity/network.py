@@ -9,6 +9,7 @@ from lkb.relations import ANTONYM, HYPERNYM, HYPONYM, SYNONYM
 from lkb.similarity.ancestry import Ancestry
 from lkb.similarity.model import Evidence, Weights, likeness
 from lkb.similarity.profiles import OPPOSED, Profiles, compare
+from lkb.storage.layout import FULL_CONFIDENCE
 
 if TYPE_CHECKING:
     from lkb.query.snapshot import Snapshot
@@ -34,20 +35,31 @@ class NetworkSimilarity:
         self._changes = snapshot.overlay.changes
         adjacency = snapshot.adjacency(graph, None, pos)
         self.profiles = Profiles(adjacency, ancestry, parse_pos(pos))
-        self._votes = {}
+        self._adjacency = adjacency
+        self._places = {}
         for code in (SYNONYM, ANTONYM):
-            places = np.flatnonzero(adjacency.relation == code)
+            places = np.flatnonzero(adjacency.relation == code).astype(np.int32)
             words = np.searchsorted(adjacency.starts, places, "right") - 1
-            # The last key is above every pair's, so that a search never runs off the end.
-            keys = np.append(words << 32 | adjacency.targets[places], 1 << 62)
-            self._votes[code] = keys, np.append(adjacency.votes[places].clip(1), 0)
+            self._places[code] = words << 32 | adjacency.targets[places], places
 
-    def _direct_votes(self, code: int, pairs: np.ndarray) -> np.ndarray:
-        keys, votes = self._votes[code]
-        wanted = pairs[:, 0] << 32 | pairs[:, 1]
-        places = keys.searchsorted(wanted)
-        found: np.ndarray = votes[places] * (keys[places] == wanted)
-        return found
+    def _direct(self, code: int, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the votes and confidence of one relation in each pair, 0 where it is absent."""
+        keys, places = self._places[code]
+        votes, confidence = np.zeros((2, len(pairs)))
+        if len(keys):
+            wanted = pairs[:, 0] << 32 | pairs[:, 1]
+            nearest = keys.searchsorted(wanted).clip(max=len(keys) - 1)
+            present = keys[nearest] == wanted
+            found = places[nearest[present]]
+            votes[present] = self._adjacency.votes[found].clip(1)
+            confidence[present] = self._adjacency.thousandths[found] / FULL_CONFIDENCE
+        return votes, confidence
+
+    def sure_synonyms(self, word: int) -> np.ndarray:
+        keys, places = self._places[SYNONYM]
+        own = places[slice(*keys.searchsorted([word << 32, (word + 1) << 32]))]
+        sure = own[self._adjacency.thousandths[own] >= FULL_CONFIDENCE / 2]
+        return np.asarray(self._adjacency.targets[sure])
 
     def evidence(self, pairs: np.ndarray) -> Evidence:
         """`pairs` has two word ids in each row."""
@@ -57,7 +69,9 @@ class NetworkSimilarity:
             profiles = self.profiles.of(batch.ravel().tolist())
             for place, (a, b) in enumerate(batch.tolist(), start):
                 cosines[place] = compare(profiles[a], profiles[b])
-        return Evidence(cosines, *(self._direct_votes(code, pairs) for code in (SYNONYM, ANTONYM)))
+        synonyms, there = self._direct(SYNONYM, pairs)
+        back, antonyms = self._direct(SYNONYM, pairs[:, ::-1])[1], self._direct(ANTONYM, pairs)[0]
+        return Evidence(cosines, synonyms, np.sqrt(there * back), antonyms)
 
     def scores(self, pairs: np.ndarray) -> np.ndarray:
         pairs = np.sort(pairs, axis=1)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from lkb.pos import VERB
 from lkb.query.adjacency import Adjacency
 from lkb.relations import ANTONYM, BY_NAME, HYPERNYM, HYPONYM, SYNONYM
 from lkb.senses.ties import USER_VOTES
@@ -36,6 +37,7 @@ class Profile(NamedTuple):
     opposites: np.ndarray
     """Columns of NEAR, sorted."""
     opposition: np.ndarray
+    has_hypernyms: bool
     in_wordnet: bool
 
 
@@ -75,6 +77,9 @@ def compare(a: Profile, b: Profile) -> np.ndarray:
     parts = a.columns[in_a] >> _PART_SHIFT
     cosines = np.bincount(parts, a.values[in_a] * b.values[in_b], OPPOSED + 1).astype(float)
     cosines[OPPOSED] = (_opposition(a, b) + _opposition(b, a)) / 2
+    # A part that says nothing of one word, as hypernyms do of adjectives, follows the others.
+    if not (a.has_hypernyms and b.has_hypernyms):
+        cosines[ABOVE] = cosines[FAR]
     if not (a.in_wordnet and b.in_wordnet):
         cosines[KINDS] = (cosines[FAR] + cosines[ABOVE]) / 2
     return cosines
@@ -102,6 +107,12 @@ class Profiles:
         self._hypernyms = _pruned(matrix(weights * (adjacency.relation == HYPERNYM)), _LEAST_ENTRY)
         # Without its faint steps, a walk through a hub such as pessoa costs no more than another.
         self._step = _pruned(self._first_step.copy(), _LEAST_STEP)
+        as_noun_or_verb = np.bincount(
+            adjacency.targets, followed * (adjacency.pos >> 4 <= VERB), self._size
+        )
+        self._has_hypernyms = (np.diff(self._hypernyms.indptr) > 0) & (
+            2 * as_noun_or_verb >= visits
+        )
         self._antonyms = matrix(weights * (adjacency.relation == ANTONYM))
 
     def _walks(self, words: np.ndarray) -> tuple[sparse.csr_array, ...]:
@@ -127,7 +138,7 @@ class Profiles:
         for part in (*parts, opposed):
             part.sort_indices()
         columns = [part.indices.astype(np.int32) | n << _PART_SHIFT for n, part in enumerate(parts)]
-        profiles = []
+        has_hypernyms, profiles = self._has_hypernyms[words], []
         for row in range(len(words)):
             *spans, against = (slice(*part.indptr[row : row + 2]) for part in (*parts, opposed))
             profiles.append(
@@ -136,6 +147,7 @@ class Profiles:
                     np.concatenate([p.data[span] for p, span in zip(parts, spans, strict=True)]),
                     opposed.indices[against].astype(np.int32),
                     opposed.data[against].copy(),
+                    bool(has_hypernyms[row]),
                     len(spans) > KINDS and spans[KINDS].stop > spans[KINDS].start,
                 )
             )

@@ -9,22 +9,16 @@ from lkb.pos import parse_pos
 from lkb.query.vocabulary import checked_word
 from lkb.senses.comparison import MEASURES
 from lkb.senses.records import Neighbour, SenseChoice
-from lkb.storage.layout import LABELS
 
 if TYPE_CHECKING:
-    import numpy as np
-
     from lkb.query.snapshot import Snapshot
     from lkb.similarity.ancestry import Ancestry
+    from lkb.similarity.nearest import Nearest
     from lkb.similarity.network import NetworkSimilarity
 
 NETWORK = "network"
 _DECIMALS = 4
 _CACHED_SELECTIONS = 4
-_LEAST_CANDIDATES = 200
-# Zipf frequency of about one use in two million words. Rarer ones would crowd out useful answers.
-_IN_USE = 2.7
-_UNFIT = LABELS["archaic"] | LABELS["obscene"]
 
 
 def _parse_measure(name: str) -> str:
@@ -37,8 +31,8 @@ def _parse_measure(name: str) -> str:
 
 def _checked_pairs(pairs: Iterable[Sequence[str]]) -> list[tuple[str, str]]:
     try:
-        # Unpacking None refuses a word of two letters, which would pass for a pair.
-        checked = [(a, b) for a, b in ((None,) if isinstance(p, str) else p for p in pairs)]
+        # A word of two letters would pass for a pair, so text is refused by unpacking nothing.
+        checked = [(a, b) for a, b in ([] if isinstance(pair, str) else pair for pair in pairs)]
     except (TypeError, ValueError):
         raise InputError("each pair must be two words, as in [('cão', 'gato')]") from None
     for pair in checked:
@@ -92,40 +86,18 @@ class SimilarityQueries:
         ids = ids.reshape(-1, 2)
         known, scores = (ids >= 0).all(axis=1), np.zeros(len(ids))
         scores[known] = self.network(graph, pos).scores(ids[known])
-        rounded: list[float] = scores.round(_DECIMALS).tolist()
-        return rounded
+        return [round(score, _DECIMALS) for score in scores.tolist()]
 
     @cached_property
-    def _commonness(self) -> "np.ndarray":
-        """Return each word's Zipf frequency, as nearest words count it."""
-        import numpy as np
+    def _nearest(self) -> "Nearest":
+        from lkb.similarity.nearest import Nearest
 
-        from lkb.similarity.ancestry import columns
-
-        # Text has no count for a phrase, whose frequency is only that of its rarest word.
-        tenths = f"CAST(10 * (zipf - 2 * (word LIKE '% %')) AS INTEGER) * (labels & {_UNFIT} = 0)"
-        words, counted = columns(self._snapshot.database, f"id, {tenths}", "word")
-        commonness = np.full(len(words) + len(self._snapshot.overlay.new_words), _IN_USE)
-        commonness[words] = counted / 10
-        commonness[list(self._snapshot.overlay.changes)] = _IN_USE
-        return commonness
+        return Nearest(self._snapshot)
 
     def nearest(
         self, text: str, limit: int | None, graph: str, pos: str | None, variety: str | None
     ) -> list[Neighbour]:
-        import numpy as np
-
-        wording, network = self._snapshot.senses.wording(variety), self.network(graph, pos)
-        if (word := self._id(text, parse_pos(pos))) < 0:
-            return []
-        closeness = network.profiles.closeness(word)
-        closeness[word] = 0
-        reached = np.flatnonzero(closeness)
-        in_use = reached[self._commonness[reached] >= _IN_USE]
-        candidates = in_use if len(in_use) else reached
-        most = max(_LEAST_CANDIDATES, 3 * (limit or 0))
-        candidates = candidates[np.argsort(-closeness[candidates], kind="stable")[:most]]
-        pairs = np.column_stack([np.full(len(candidates), word), candidates])
-        scores = network.scores(pairs).round(_DECIMALS)
-        best = [place for place in np.lexsort((candidates, -scores))[:limit] if scores[place]]
-        return [Neighbour(wording.spell(int(candidates[i])), float(scores[i])) for i in best]
+        spell, wanted = self._snapshot.senses.wording(variety).spell, parse_pos(pos)
+        network, word = self.network(graph, pos), self._id(text, wanted)
+        found = self._nearest.of(word, wanted, network, limit) if word >= 0 else []
+        return [Neighbour(spell(other), round(score, _DECIMALS)) for other, score in found]

@@ -1,0 +1,114 @@
+import math
+from itertools import pairwise
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import lkb
+
+
+def test_a_caniche_is_an_animal_and_no_gun_part(either_kb):
+    assert either_kb.is_a("caniche", "cão") and either_kb.is_a("caniches", "animais")
+    assert either_kb.is_a("cão", "peça")
+    assert not either_kb.is_a("caniche", "peça")
+    assert not either_kb.is_a("animal", "caniche")
+
+
+def test_the_evidence_is_an_unbroken_chain_with_sources(either_kb):
+    steps = either_kb.is_a("caniche", "animal")
+    assert (steps[0].a, steps[0].b, steps[-1].b) == ("caniche", "cão", "animal")
+    assert all(step.sources and step.relation == "hypernym" for step in steps)
+    assert all(x.b == y.a and x.confidence >= y.confidence for x, y in pairwise(steps))
+
+
+def test_is_a_keeps_to_a_sense(either_kb):
+    assert either_kb.is_a("cão", "peça", sense="peça")
+    assert not either_kb.is_a("cão", "animal", sense="peça")
+
+
+def test_a_synonym_is_reached_in_one_step(tiny_kb):
+    [step] = tiny_kb.is_a("cão", "cachorro")
+    assert step[:5] == ("cão", "synonym", "cachorro", "00000500-n", "00000500-n")
+
+
+def test_a_chain_for_each_sense_passes_over_concepts_with_no_word(tiny_kb):
+    animal, part = tiny_kb.hypernym_chains("cão")
+    assert animal.words == ("cão", "mamífero", "animal")
+    assert animal.offsets == ("00000500-n", "00000300-n", "00000200-n")
+    assert (part.sense, part.words) == (2, ("cão", "peça"))
+
+
+def test_the_lowest_common_hypernym(either_kb):
+    common = either_kb.common_hypernym("caniche", "gato")
+    assert common.word == "mamífero"
+    assert (common.chain_a, common.chain_b) == (
+        ("caniche", "cão", "mamífero"),
+        ("gato", "mamífero"),
+    )
+    assert either_kb.common_hypernym("caniche", "cão").word == "cão"
+    assert either_kb.common_hypernym("banco", "cadeira").word == "assento"
+    assert either_kb.common_hypernym("cão", "gato", sense_a="peça") is None
+
+
+def test_the_classic_measures(tiny_kb):
+    # caniche, cão, carnivore, gato: 3 steps, and carnivore is the 4th concept from the top.
+    def measured(measure):
+        return tiny_kb.similarity("caniche", "gato", measure)
+
+    assert measured("path") == 1 / 4
+    assert measured("wu-palmer") == pytest.approx(8 / 11, abs=1e-4)
+    assert measured("leacock-chodorow") == pytest.approx(-math.log(4 / 38), abs=1e-4)
+    assert tiny_kb.similarity("cão", "cachorro", "path") == 1
+    assert tiny_kb.similarity("cão", "gato", "path", sense_a="peça") == 1 / 8
+    assert tiny_kb.similarity("cão", "comprar", "wu-palmer") == 0
+
+
+def test_the_sense_of_a_middle_word_is_the_one_that_its_kinds_bear_out(kb_of):
+    dogs = ["galgo", "podengo", "rafeiro"]
+    kb = kb_of(
+        [("caniche", "cão", 1), ("cão", "peça", 2), ("cão", "animal", 1)]
+        + [(dog, kind, 1) for dog in dogs for kind in ("cão", "animal")]
+    )
+    assert kb.is_a("caniche", "animal") and not kb.is_a("caniche", "peça")
+
+
+def test_a_climb_ends_at_a_word_whose_sense_is_in_doubt(kb_of):
+    kb = kb_of([("caniche", "cão", 2), ("cão", "peça", 2), ("cão", "animal", 2)])
+    assert kb.is_a("caniche", "cão")
+    assert not kb.is_a("caniche", "peça") and not kb.is_a("caniche", "animal")
+
+
+def test_a_climb_does_not_come_down_the_other_side_of_a_cycle(kb_of):
+    cycle = [("ser", "criatura", 2), ("criatura", "pessoa", 2), ("pessoa", "ser", 2)]
+    kb = kb_of([("gato", "animal", 3), ("animal", "ser", 3), *cycle])
+    assert kb.is_a("gato", "ser") and not kb.is_a("gato", "pessoa")
+
+
+WORDS = st.sampled_from(["pedra", "rocha", "seixo", "calhau", "laje", "penedo"])
+
+
+@settings(max_examples=12)
+@given(st.lists(st.tuples(WORDS, WORDS, st.integers(1, 4)), min_size=4, max_size=15))
+def test_chains_end_and_agree_with_is_a_whatever_the_cycles(kb_of, relations):
+    kb = kb_of([("mármore", "pedra", 2), *relations])
+    for word in kb.words():
+        for chain in kb.hypernym_chains(word):
+            assert len(set(chain.words)) == len(chain.words)
+            assert all(kb.is_a(word, above, sense=chain.sense) for above in chain.words[1:])
+
+
+@pytest.fixture(scope="module")
+def real_triples_kb(shared_data, tmp_path_factory):
+    path = tmp_path_factory.mktemp("pt-lkb") / "lkb.db"
+    lkb.build(path, sources_dir=shared_data / "sources", offline=True, only=["pt-lkb"])
+    return lkb.open(path)
+
+
+@pytest.mark.parametrize("network", ["real_kb", "real_triples_kb"])
+def test_real_chains_do_not_drift(request, network):
+    kb = request.getfixturevalue(network)
+    assert all(kb.is_a("caniche", kind) for kind in ("cão", "mamífero", "animal"))
+    assert not any(kb.is_a("caniche", kind) for kind in ("peça", "pessoa", "espingarda", "peixe"))
+    assert kb.is_a("carvalho", "planta") and not kb.is_a("carvalho", "peça")
+    assert kb.common_hypernym("cão", "gato").word == "mamífero"
