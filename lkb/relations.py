@@ -14,6 +14,9 @@ from lkb.pos import ADVERB as R
 from lkb.pos import NOUN as N
 from lkb.pos import VERB as V
 
+Relations = str | Iterable[str] | None
+"""A filter: the name of a relation or a group, several names, or None for all."""
+
 GROUPS = ("synonymy", "hypernymy", "antonymy", "other")
 
 
@@ -185,7 +188,7 @@ def parse_relation(name: str) -> RelationType:
         raise InputError(f"unknown relation {name!r}; use one of: {', '.join(BY_NAME)}") from None
 
 
-def parse_relations(names: str | Iterable[str] | None) -> frozenset[int] | None:
+def parse_relations(names: Relations) -> frozenset[int] | None:
     """Return the codes of the named relations and groups, or None for no filter."""
     codes: set[int] = set()
     for name in [names] if isinstance(names, str) else names or ():

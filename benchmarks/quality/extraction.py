@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from lkb.builder.frequency import Frequencies
+from lkb.words.frequency import Frequencies
 from lkb.relations import BY_CODE
 from lkb.sources.catalogue import select
 from lkb.sources.gather import gather

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from lkb import pos
-from lkb.builder.frequency import Frequencies
 from lkb.records import Entry
 from lkb.sources.catalogue import Source
 from lkb.sources.harvest import Harvest
 from lkb.storage.layout import LABELS
+from lkb.words.frequency import Frequencies
 from lkb.words.lemmas import Lemmatiser
 from lkb.words.lists import listed, obscene_words
 from lkb.words.spelling import Spelling, unify

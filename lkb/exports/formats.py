@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from lkb.errors import InputError
 from lkb.files import refuse_overwriting, replacing_file
 from lkb.paths import StrPath, edits_path
-from lkb.query.knowledge_base import KnowledgeBase, Relations
+from lkb.relations import Relations
 from lkb.storage.database import has_our_header
 
 if TYPE_CHECKING:
+    from lkb import KnowledgeBase
     from lkb.tables.source import TableOptions
 
 
@@ -70,7 +71,7 @@ def _refuse_our_own_files(out: StrPath, database: Path) -> None:
 
 
 def export(
-    kb: KnowledgeBase,
+    kb: "KnowledgeBase",
     format: str,
     out: StrPath,
     graph: str = "all",

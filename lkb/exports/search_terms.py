@@ -31,7 +31,7 @@ _TEXT = Role("text", "texto word palavra termo term frase sentence título title
 
 class SearchTerms:
     def __init__(self, selection: Selection, keep_stop_words: bool) -> None:
-        from lkb.builder.frequency import Frequencies
+        from lkb.words.frequency import Frequencies
 
         self._words, self._keep_stop_words = selection.words, keep_stop_words
         self._stop_words = stop_words().union(_LUCENE_STOP_WORDS.split())

@@ -9,11 +9,11 @@ import numpy as np
 from lkb.errors import InputError
 from lkb.pos import NAMES
 from lkb.query import views
-from lkb.query.knowledge_base import Relations
 from lkb.query.provenance import describe_sources
 from lkb.query.snapshot import Snapshot
 from lkb.query.variety import parse_variety
 from lkb.records import Link, SourceInfo
+from lkb.relations import Relations
 from lkb.sources.catalogue import catalogue
 
 _WITHIN_ONE_CLASS = {"synonym", "antonym", "hypernym", "hyponym"}

@@ -1,1 +1,1 @@
-"""Answering queries. `knowledge_base` is the facade over the other modules."""
+"""Look-ups, walks and edits on one snapshot of the network."""

@@ -1,9 +1,10 @@
 """One database file with one state of the user's edits, and everything derived from them."""
 
 import os
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from lkb.paths import edits_path
 from lkb.pos import parse_pos
@@ -18,9 +19,8 @@ from lkb.storage.edits import read_edits
 if TYPE_CHECKING:
     from lkb.query.adjacency import Adjacency
     from lkb.query.routes import Routes
-    from lkb.senses.queries import SenseQueries
-    from lkb.similarity.queries import SimilarityQueries
 
+Derived = TypeVar("Derived")
 Stamp = tuple[int, int, int] | None
 _CACHED_SELECTIONS = 32
 
@@ -52,21 +52,16 @@ class Snapshot:
         self.lookup = Lookup(self.database, self.overlay, self.vocabulary, self.graphs)
         self.adjacency = lru_cache(_CACHED_SELECTIONS)(self._adjacency)
         self.routes = lru_cache(_CACHED_SELECTIONS)(self._routes)
+        self._derived: dict[object, object] = {}
 
     def is_current(self) -> bool:
         return (stamp(self._files[0]), stamp(self._files[1])) == self.revision
 
-    @cached_property
-    def senses(self) -> "SenseQueries":
-        from lkb.senses.queries import SenseQueries
-
-        return SenseQueries(self)
-
-    @cached_property
-    def similarity(self) -> "SimilarityQueries":
-        from lkb.similarity.queries import SimilarityQueries
-
-        return SimilarityQueries(self)
+    def derived(self, make: Callable[["Snapshot"], Derived]) -> Derived:
+        """Return `make(self)`, made once and kept for as long as this snapshot."""
+        if make not in self._derived:
+            self._derived[make] = make(self)
+        return cast(Derived, self._derived[make])
 
     @cached_property
     def _whole(self) -> "Adjacency":

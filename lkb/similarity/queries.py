@@ -8,6 +8,7 @@ from lkb.errors import InputError
 from lkb.pos import parse_pos
 from lkb.query.vocabulary import checked_word
 from lkb.senses.comparison import MEASURES
+from lkb.senses.queries import SenseQueries
 from lkb.senses.records import Neighbour, SenseChoice
 
 if TYPE_CHECKING:
@@ -76,7 +77,7 @@ class SimilarityQueries:
         if measure != NETWORK:
             if self._snapshot.graphs.named(graph).name != "all":
                 raise InputError(f"{measure} compares senses, which come from the graph all")
-            compare = self._snapshot.senses.similarity
+            compare = self._snapshot.derived(SenseQueries).similarity
             return [round(compare(a, b, measure, senses, pos), _DECIMALS) for a, b in listed]
         if senses != (None, None):
             raise InputError(f"to compare senses, choose a measure: {', '.join(MEASURES)}")
@@ -97,7 +98,7 @@ class SimilarityQueries:
     def nearest(
         self, text: str, limit: int | None, graph: str, pos: str | None, variety: str | None
     ) -> list[Neighbour]:
-        spell, wanted = self._snapshot.senses.wording(variety).spell, parse_pos(pos)
+        spell, wanted = self._snapshot.derived(SenseQueries).wording(variety).spell, parse_pos(pos)
         network, word = self.network(graph, pos), self._id(text, wanted)
         found = self._nearest.of(word, wanted, network, limit) if word >= 0 else []
         return [Neighbour(spell(other), round(score, _DECIMALS)) for other, score in found]

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from lkb.query.facade import Facade, Relations, relation_names
+from lkb.facade.base import Facade, relation_names
 from lkb.records import Link
+from lkb.relations import Relations
 
 if TYPE_CHECKING:
     import networkx

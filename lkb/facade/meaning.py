@@ -3,19 +3,32 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from lkb.query.facade import Facade, checked_count
+from lkb.facade.base import Facade, checked_count
 from lkb.senses.records import Chain, CommonHypernym, Neighbour, Sense, SenseChoice, Step
 
 if TYPE_CHECKING:
     import numpy as np
 
+    from lkb.senses.queries import SenseQueries
+    from lkb.similarity.queries import SimilarityQueries
+
 
 class MeaningQueries(Facade):
+    def _senses(self) -> "SenseQueries":
+        from lkb.senses.queries import SenseQueries
+
+        return self.snapshot().derived(SenseQueries)
+
+    def _similarity(self) -> "SimilarityQueries":
+        from lkb.similarity.queries import SimilarityQueries
+
+        return self.snapshot().derived(SimilarityQueries)
+
     def senses(
         self, word: str, pos: str | None = None, *, variety: str | None = None
     ) -> list[Sense]:
         """Return the meanings of `word`, the best attested first."""
-        return self.snapshot().senses.senses(word, pos, variety or self.variety)
+        return self._senses().senses(word, pos, variety or self.variety)
 
     def hypernym_chains(
         self,
@@ -26,7 +39,7 @@ class MeaningQueries(Facade):
         variety: str | None = None,
     ) -> list[Chain]:
         """Return a chain of ever more general words for each sense that has a hypernym."""
-        return self.snapshot().senses.chains(word, sense, pos, variety or self.variety)
+        return self._senses().chains(word, sense, pos, variety or self.variety)
 
     def is_a(
         self,
@@ -38,7 +51,7 @@ class MeaningQueries(Facade):
         variety: str | None = None,
     ) -> list[Step]:
         """Return the steps that show some sense of `a` to be a `b`. No steps means no."""
-        return self.snapshot().senses.is_a(a, b, sense, pos, variety or self.variety)
+        return self._senses().is_a(a, b, sense, pos, variety or self.variety)
 
     def common_hypernym(
         self,
@@ -51,7 +64,7 @@ class MeaningQueries(Facade):
         variety: str | None = None,
     ) -> CommonHypernym | None:
         """Return the most specific thing that both words are, or None."""
-        senses = self.snapshot().senses
+        senses = self._senses()
         return senses.common_hypernym(a, b, (sense_a, sense_b), pos, variety or self.variety)
 
     def similarity(
@@ -69,7 +82,7 @@ class MeaningQueries(Facade):
 
         The measures on senses are "path", "wu-palmer" and "leacock-chodorow" (0 to 3.64).
         """
-        similarity = self.snapshot().similarity
+        similarity = self._similarity()
         return similarity.scores([(a, b)], measure, graph, pos, (sense_a, sense_b))[0]
 
     def similarities(
@@ -83,7 +96,7 @@ class MeaningQueries(Facade):
         """Return the `similarity` of each pair."""
         import numpy as np
 
-        return np.array(self.snapshot().similarity.scores(pairs, measure, graph, pos), np.float64)
+        return np.array(self._similarity().scores(pairs, measure, graph, pos), np.float64)
 
     def nearest(
         self,
@@ -96,4 +109,4 @@ class MeaningQueries(Facade):
     ) -> list[Neighbour]:
         """Return the words in use that have the highest `similarity` to `word`."""
         most, variety = checked_count("limit", limit), variety or self.variety
-        return self.snapshot().similarity.nearest(word, most, graph, pos, variety)
+        return self._similarity().nearest(word, most, graph, pos, variety)

@@ -5,17 +5,17 @@ from itertools import islice
 from time import monotonic
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
+from lkb.facade.base import checked_count, relation_names
+from lkb.facade.graph_views import GraphViews
+from lkb.facade.meaning import MeaningQueries
 from lkb.paths import StrPath, database_path, edits_path
 from lkb.pos import parse_pos
 from lkb.query import editing
-from lkb.query.facade import Relations, checked_count, relation_names
-from lkb.query.graph_views import GraphViews
-from lkb.query.meaning import MeaningQueries
 from lkb.query.snapshot import Snapshot
 from lkb.query.variety import parse_variety
 from lkb.query.vocabulary import checked_word
 from lkb.records import Edit, Entry, GraphStats, Link, Related, SourceInfo
-from lkb.relations import ANTONYM, BY_CODE, HYPERNYM, HYPONYM, SYNONYM
+from lkb.relations import ANTONYM, BY_CODE, HYPERNYM, HYPONYM, SYNONYM, Relations
 from lkb.storage.layout import SECONDS_BETWEEN_CHECKS
 
 if TYPE_CHECKING:
@@ -23,8 +23,6 @@ if TYPE_CHECKING:
 
     from lkb.senses.records import SenseChoice
     from lkb.tables.read import TableOptions
-
-__all__ = ["Filters", "KnowledgeBase", "Relations"]
 
 
 class Filters(TypedDict, total=False):
@@ -134,7 +132,7 @@ class KnowledgeBase(MeaningQueries, GraphViews):
         """
         if sense is not None:
             query = word, relation_names(relation), pos, graph, variety or self.variety, sense
-            found = self.snapshot().senses.related(*query)
+            found = self._senses().related(*query)
             return list(islice(found, checked_count("limit", limit)))
         related, most = self.snapshot().lookup.related, checked_count("limit", limit)
         return list(

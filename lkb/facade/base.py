@@ -1,13 +1,11 @@
 """What the parts of `KnowledgeBase` share: the current snapshot, and checks on arguments."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
 
 from lkb.errors import InputError
 from lkb.query.lookup import RelationNames
 from lkb.query.snapshot import Snapshot
-
-Relations = str | Iterable[str] | None
+from lkb.relations import Relations
 
 
 def relation_names(relations: Relations) -> RelationNames:

@@ -1,0 +1,1 @@
+"""`KnowledgeBase`: the public methods, which check arguments and hand the work on."""
