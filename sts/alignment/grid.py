@@ -88,8 +88,8 @@ def _add_links(
     cells: np.ndarray, nodes_a: np.ndarray, nodes_b: np.ndarray, same: np.ndarray, network: Network
 ) -> None:
     """Look up the words that have no twin in the other text. Links of the rest are mostly noise."""
-    open_a = (nodes_a != NO_NODE) & ~same.any(2)[:, :, None]
-    open_b = (nodes_b != NO_NODE) & ~same.any(1)[:, :, None]
+    open_a = (nodes_a != NO_NODE) & ~same.any(2, keepdims=True)
+    open_b = (nodes_b != NO_NODE) & ~same.swapaxes(1, 2).any(2, keepdims=True)
     pair_a, place_a, _ = np.nonzero(open_a)
     pair_b, place_b, _ = np.nonzero(open_b)
     counts = np.bincount(pair_b, minlength=len(same))

@@ -12,7 +12,7 @@ _FILTER_BITS = 20
 
 
 def _slots(hashes: np.ndarray) -> np.ndarray:
-    return (hashes >> np.uint64(64 - _FILTER_BITS)).view(np.int64)
+    return np.asarray(hashes >> np.uint64(64 - _FILTER_BITS)).view(np.int64)
 
 
 class Multiwords:
@@ -39,7 +39,7 @@ class Multiwords:
         self._possible[_slots(self._hashes)] = True
 
     def mark(self, table: np.ndarray) -> None:
-        """Give each word of a multiword that one's node, in a table of RECORDs. The longest wins."""
+        """Give each word of a multiword its node, in a table of RECORDs. The longest wins."""
         forms = table["form"].astype(np.uint64)
         hashes = np.stack([table["lemmas"][..., 0], forms]) * _MIX
         for length in range(2, _LONGEST + 1):

@@ -26,7 +26,7 @@ class Passages(NamedTuple):
         """Return each pair's part in the score: half for each text, shared out by length."""
         of_a = np.array([len(a) for a, _ in self.pairs[: self.of_a]])
         of_b = np.array([len(b) for _, b in self.pairs[self.of_a :]])
-        return np.concatenate([of_a / of_a.sum(), of_b / of_b.sum()]) / 2
+        return np.concatenate([of_a / (2 * of_a.sum()), of_b / (2 * of_b.sum())])
 
     def combine(self, scores: np.ndarray, ways: np.ndarray) -> tuple[float, np.ndarray]:
         """Join the answers for `pairs`. A text is implied only if all its passages are."""

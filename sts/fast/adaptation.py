@@ -8,16 +8,25 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy import optimize, sparse, special
+from scipy import optimize, sparse
 from sklearn.linear_model import Ridge
-from sklearn.model_selection import KFold
 
 from lkb.errors import InputError
+from sts.alignment.lexicon import MODELS
 from sts.alignment.passages import MOST_WORDS, is_long
 from sts.dataset import LabelledPairs
-from sts.fast.adjustment import LOGIT_PARTS, SLOTS, Adjustment, differences, label_shifts
+from sts.fast.adjustment import (
+    LEARNED,
+    LOGIT_PARTS,
+    SLOTS,
+    Adjustment,
+    differences,
+    fingerprint,
+    label_shifts,
+)
 from sts.fast.judges import Verdicts
 from sts.fast.model import FastScorer
+from sts.model_folder import read_arrays
 from sts.results import HIGHEST, LOWEST
 from sts.training import MIN_PAIRS, TrainOptions
 
@@ -25,7 +34,7 @@ from sts.training import MIN_PAIRS, TrainOptions
 _ALLOWED = np.array([[1, 0, 1, 0], [0, 1, 0, 0], [0, 0, 0, 1], [0, 1, 0, 1]], bool)
 _SCORE_PENALTIES = (300.0, 30.0, 3.0, 0.3)
 _LABEL_PENALTIES = (100.0, 10.0, 1.0, 0.1)
-_STANDARD_ERRORS = 2
+_FOLDS, _STANDARD_ERRORS = 5, 2
 _ENOUGH_HELD_OUT = 1500
 
 Fit = Callable[[np.ndarray], np.ndarray]
@@ -37,15 +46,21 @@ class _Features(NamedTuple):
     """With the hidden features centred and scaled to rows of length about 1."""
     words: sparse.csr_array
     """Only the slots that some pair uses."""
+    folds: np.ndarray
+    """Each pair's fold. A pair that is repeated, even turned round, stays in one."""
 
 
-def _best(fits: list[Fit], losses: Losses, rows: np.ndarray, seed: int) -> tuple[int, np.ndarray]:
+def _best(
+    fits: list[Fit], losses: Losses, rows: np.ndarray, fold_of: np.ndarray
+) -> tuple[int, np.ndarray]:
     """Choose among `fits`, the plainest first. A later one must be clearly better held out."""
-    folds = list(KFold(5, shuffle=True, random_state=seed % 2**32).split(rows))
-    folds = folds[: -(-_ENOUGH_HELD_OUT // len(folds[0][1]))]
+    folds = [fold_of[rows] == fold for fold in np.unique(fold_of[rows])]
+    if len(folds) < 2:
+        return 0, fits[0](rows)
+    folds = folds[: -(-_ENOUGH_HELD_OUT // folds[0].sum())]
 
     def held_out(fit: Fit) -> np.ndarray:
-        return np.concatenate([losses(fit(rows[seen]), rows[unseen]) for seen, unseen in folds])
+        return np.concatenate([losses(fit(rows[~fold]), rows[fold]) for fold in folds])
 
     chosen, best = 0, held_out(fits[0])
     for number, fit in enumerate(fits[1:], 1):
@@ -55,7 +70,7 @@ def _best(fits: list[Fit], losses: Losses, rows: np.ndarray, seed: int) -> tuple
     return chosen, fits[chosen](rows)
 
 
-def _fit_scores(features: _Features, gold: np.ndarray, seed: int) -> tuple[int, np.ndarray]:
+def _fit_scores(features: _Features, gold: np.ndarray) -> tuple[int, np.ndarray]:
     """Return which fit won, and its slope, intercept, hidden weights and word weights."""
     shipped = features.verdicts.scores.astype(float)
     design = sparse.hstack([features.verdicts.hidden[:, 0], features.words], "csr")
@@ -86,12 +101,12 @@ def _fit_scores(features: _Features, gold: np.ndarray, seed: int) -> tuple[int, 
     rows = np.flatnonzero(~np.isnan(gold))
     if len(rows) < MIN_PAIRS:
         return 0, unchanged(rows)
-    return _best([unchanged, rescaled, *map(ridge, _SCORE_PENALTIES)], losses, rows, seed)
+    return _best([unchanged, rescaled, *map(ridge, _SCORE_PENALTIES)], losses, rows, features.folds)
 
 
-def _fit_labels(features: _Features, data: LabelledPairs, seed: int) -> tuple[int, np.ndarray]:
+def _fit_labels(features: _Features, data: LabelledPairs) -> tuple[int, np.ndarray]:
     """Return which fit won, and its 3 biases, 3 rows of hidden weights, and word weights."""
-    (_, shipped, hidden), words = features
+    (_, shipped, hidden), words, _ = features
     allowed = _ALLOWED[np.where(data.two_way & (data.labels > 0), 3, data.labels)]
     width = hidden.shape[2]
     size = 3 + 3 * width + words.shape[1]
@@ -103,15 +118,17 @@ def _fit_labels(features: _Features, data: LabelledPairs, seed: int) -> tuple[in
         by_way = weights[3 : 3 + 3 * width].reshape(3, width).astype(np.float32)
         logits = shipped[rows] + label_shifts(own, by_way, weights[:3])
         logits[:, 0] += own_words @ weights[3 + 3 * width :]
-        right = np.where(allowed[rows], logits, -np.inf)
-        loss = special.logsumexp(logits, 1) - special.logsumexp(right, 1)
-        return loss, special.softmax(logits, 1) - special.softmax(right, 1)
+        odds = np.exp((logits - logits.max(1, keepdims=True)).clip(-200))
+        right = odds * allowed[rows]
+        total, total_right = odds.sum(1, keepdims=True), right.sum(1, keepdims=True)
+        return np.log(total / total_right)[:, 0], odds / total - right / total_right
 
     def logistic(penalty: float) -> Fit:
         penalties = np.concatenate([np.ones(3), np.full(size - 3, penalty)])
 
         def fit(rows: np.ndarray) -> np.ndarray:
             own, own_words = hidden[rows], words[rows]
+            by_word = own_words.T
 
             def objective(weights: np.ndarray) -> tuple[float, np.ndarray]:
                 loss, slopes = surprise(weights, rows, own, own_words)
@@ -119,7 +136,7 @@ def _fit_labels(features: _Features, data: LabelledPairs, seed: int) -> tuple[in
                 for column, (part, way) in zip(slopes.T, LOGIT_PARTS, strict=True):
                     bias[way] += column.sum()
                     by_way[way] += column.astype(np.float32) @ own[:, part]
-                gradient = np.concatenate([bias, by_way.ravel(), own_words.T @ slopes[:, 0]])
+                gradient = np.concatenate([bias, by_way.ravel(), by_word @ slopes[:, 0]])
                 return loss.sum() + penalties @ weights**2 / 2, gradient + penalties * weights
 
             found = optimize.minimize(
@@ -137,7 +154,7 @@ def _fit_labels(features: _Features, data: LabelledPairs, seed: int) -> tuple[in
     if len(rows) < MIN_PAIRS or len(set(data.labels[rows])) < 2:
         return 0, np.zeros(size)
     fits = [lambda rows: np.zeros(size), *map(logistic, _LABEL_PENALTIES)]
-    return _best(fits, losses, rows, seed)
+    return _best(fits, losses, rows, features.folds)
 
 
 def adapt(scorer: FastScorer, data: LabelledPairs, options: TrainOptions) -> FastScorer:
@@ -160,12 +177,19 @@ def adapt(scorer: FastScorer, data: LabelledPairs, options: TrainOptions) -> Fas
     centre = np.stack([hidden[:, 0].mean(0), *[hidden[:, 1:].mean((0, 1))] * 2])
     hidden -= centre
     scale = max(1e-6, float(np.sqrt((hidden**2).sum(2).mean())))
+    # On pairs that it was trained on, the model's features give the answer away.
+    prints = [
+        fingerprint(a, b, score) for (a, b), score in zip(data.pairs, data.scores, strict=True)
+    ]
+    hidden[np.isin(prints, read_arrays(MODELS / "fast", LEARNED)["pairs"])] = 0
+    _, groups = np.unique([fingerprint(a, b) for a, b in data.pairs], return_inverse=True)
+    folds = np.random.default_rng(abs(options.seed)).permutation(groups.max() + 1)[groups] % _FOLDS
     found = differences(pairs)
     slots, columns = np.unique(np.append(found.slots, 0), return_inverse=True)
     words = sparse.csr_array((found.values, (found.rows, columns[:-1])), (len(pairs), len(slots)))
-    features = _Features(Verdicts(scores, logits, hidden / scale), words)
-    score_fit, for_scores = _fit_scores(features, data.scores, options.seed)
-    label_fit, for_labels = _fit_labels(features, data, options.seed)
+    features = _Features(Verdicts(scores, logits, hidden / scale), words, folds)
+    score_fit, for_scores = _fit_scores(features, data.scores)
+    label_fit, for_labels = _fit_labels(features, data)
     outcome = ("kept as shipped", "rescaled", "adapted")
     options.say(f"Scores: {outcome[min(score_fit, 2)]}. Labels: {outcome[2 * (label_fit > 0)]}")
 

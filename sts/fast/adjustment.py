@@ -1,5 +1,6 @@
 """What `sts train` adds to a shipped model: a linear correction of its answers."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 from zlib import crc32
@@ -9,9 +10,18 @@ import numpy as np
 from sts.alignment.closed_classes import FUNCTION_WORDS
 from sts.alignment.grid import WordPair
 from sts.fast.judges import Verdicts
+from sts.text import words as plain_words
 
+LEARNED = "learned.safetensors"
+"""The fingerprints of the pairs that the shipped models were trained on."""
 SLOTS = 1 << 16
 _MOST_CROSSED = 36
+
+
+def fingerprint(a: str, b: str, score: float = math.nan) -> int:
+    """Return a hash of a pair in either order, and of its score."""
+    texts = sorted(" ".join(plain_words(text)) for text in (a, b))
+    return crc32("\n".join([*texts, f"{score:.2f}"]).encode())
 
 
 class Differences(NamedTuple):

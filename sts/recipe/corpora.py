@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from sts.fast.adjustment import fingerprint
 from sts.pair_files.labelled import read_labelled
 from sts.results import ENTAILMENT, NONE, PARAPHRASE
-from sts.text import words
 
 # Which of (neither, a implies b, b implies a, both) an example allows.
 Ways = tuple[bool, bool, bool, bool]
@@ -51,17 +51,13 @@ def _examples(path: Path, corpus: str) -> list[Example]:
     return examples
 
 
-def _fingerprint(a: str, b: str) -> frozenset[tuple[str, ...]]:
-    return frozenset((tuple(words(a)), tuple(words(b))))
-
-
 def read_corpora(folder: Path) -> tuple[list[Example], list[Example]]:
     """Return the training and dev examples. No training pair is in a dev or an ASSIN test split."""
     train, dev = (
         [e for corpus, files in FILES.items() for e in _examples(folder / files[split], corpus)]
         for split in (0, 1)
     )
-    held_out = {_fingerprint(example.a, example.b) for example in dev}
+    held_out = {fingerprint(example.a, example.b) for example in dev}
     for name in TEST_FILES:
-        held_out.update(_fingerprint(*pair) for pair in read_labelled(folder / name).pairs)
-    return [e for e in train if _fingerprint(e.a, e.b) not in held_out], dev
+        held_out.update(fingerprint(*pair) for pair in read_labelled(folder / name).pairs)
+    return [e for e in train if fingerprint(e.a, e.b) not in held_out], dev

@@ -19,7 +19,7 @@ def neighbouring_pairs(train: list[Item], aligner: Aligner) -> list[Item]:
     pairs = []
     for corpus, count in _NEIGHBOURS.items():
         own = [item for item in train if item.example.corpus == corpus]
-        texts = {item.example[side]: item.words[side] for item in own for side in (0, 1)}
+        texts = {item.example[:2][side]: item.words[side] for item in own for side in (0, 1)}
         names, known = list(texts), {frozenset(item.example[:2]) for item in own}
         vectors = embed_words(list(texts.values()), aligner.lexicon)
         for start in range(0, len(names), 1024):

@@ -2,7 +2,7 @@
 
 import json
 import string
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -39,7 +39,7 @@ def portuguese_vocabulary() -> tuple[Vocabulary, list[int]]:
     names = list(name_rows)
     splitter = Splitter({"pieces": lower, "names": names})
 
-    use: Counter[int] = Counter()
+    use: defaultdict[int, float] = defaultdict(float)
     numbers = {str(number): 1e-5 for number in range(2031)}
     for word, frequency in (wordfreq.get_frequency_dict("pt") | numbers).items():
         for piece_id in splitter.split(word):
@@ -47,7 +47,7 @@ def portuguese_vocabulary() -> tuple[Vocabulary, list[int]]:
     for piece_id, (piece, _) in enumerate(lower):
         if piece in _SPECIAL or piece in _ALWAYS_KEPT or piece.isdigit():
             use[piece_id] += 1
-    kept = sorted(piece_id for piece_id, _ in use.most_common(PIECES))
+    kept = sorted(sorted(use, key=use.__getitem__, reverse=True)[:PIECES])
     kept_pieces = [lower[piece_id] for piece_id in kept if piece_id < len(lower)]
     kept_names = [names[piece_id - len(lower)] for piece_id in kept[len(kept_pieces) :]]
     rows = [row_of[piece] for piece, _ in kept_pieces] + [name_rows[name] for name in kept_names]
@@ -61,7 +61,9 @@ def pruned_model(rows: list[int]) -> Any:
     return model
 
 
-def run_layers(layers: Iterable[Any], states: Tensor, lengths: Tensor) -> Tensor:
+def run_layers(
+    layers: Iterable[Any], states: Tensor, lengths: Tensor, dropout: float = 0
+) -> Tensor:
     """Run BERT layers on the pieces of many sentences, one after another in `states`."""
     present = torch.arange(int(lengths.max())) < lengths[:, None]
     packed = present.flatten().nonzero()[:, 0]
@@ -77,12 +79,14 @@ def run_layers(layers: Iterable[Any], states: Tensor, lengths: Tensor) -> Tensor
         with torch.autocast("cpu", torch.bfloat16):
             short = states.bfloat16()
             parts = [part(short) for part in (attention.query, attention.key, attention.value)]
-        mixed = functional.scaled_dot_product_attention(*map(by_head, parts), attn_mask=mask)
+        queries, keys, values = map(by_head, parts)
+        mixed = functional.scaled_dot_product_attention(queries, keys, values, attn_mask=mask)
         mixed = mixed.transpose(1, 2).reshape(-1, WIDTH).index_select(0, packed)
         with torch.autocast("cpu", torch.bfloat16):
-            states = after.LayerNorm(states + after.dense(mixed))
+            states = after.LayerNorm(states + functional.dropout(after.dense(mixed), dropout))
             grown = functional.gelu(layer.intermediate.dense(states))
-            states = layer.output.LayerNorm(states + layer.output.dense(grown))
+            shrunk = functional.dropout(layer.output.dense(grown), dropout)
+            states = layer.output.LayerNorm(states + shrunk)
     return states
 
 

@@ -14,7 +14,8 @@ from sts.recipe.fitting import Item
 from sts.recipe.judge import Judge
 from sts.recipe.lexicon import DIMENSIONS
 
-FROZEN_LAYERS = 6
+FROZEN_LAYERS = 3
+_DROPOUT = 0.1
 
 
 class ReadingJudge(nn.Module):  # type: ignore[misc]
@@ -42,7 +43,9 @@ class LowerLayers:
         sentences = sides[0] + sides[1]
         lower = [self.states[sentence] for sentence in sentences]
         lengths = torch.tensor([len(states) for states in lower])
-        pieces = run_layers(model.upper, torch.cat(lower).float(), lengths)
+        pieces = run_layers(
+            model.upper, torch.cat(lower).float(), lengths, _DROPOUT * model.training
+        )
 
         # A word's state is the mean of its pieces'. The marks at either end go to a spare row.
         width = max(map(len, sentences))

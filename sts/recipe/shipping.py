@@ -8,8 +8,9 @@ import numpy as np
 from scipy import optimize, special
 
 from sts.accurate.model import ENCODER, PIECES, AccurateScorer
+from sts.fast.adjustment import LEARNED, fingerprint
 from sts.fast.judges import JUDGE
-from sts.model_folder import Manifest, read_manifest, write_manifest
+from sts.model_folder import Manifest, read_manifest, write_arrays, write_manifest
 from sts.recipe.corpora import FILES
 from sts.recipe.distillation import neighbouring_pairs, taught, teacher_answers
 from sts.recipe.export import Committee, export_encoder, export_judges
@@ -44,6 +45,14 @@ def _write(stages: Stages, committee: Committee, folder: Path, **settings: Any) 
     )
 
 
+def write_learned(stages: Stages, folder: Path) -> None:
+    prints = [
+        fingerprint(example.a, example.b, example.low if example.low == example.high else np.nan)
+        for example in stages.public_examples
+    ]
+    write_arrays(folder, {"pairs": np.unique(np.array(prints, np.uint32))}, LEARNED)
+
+
 def plain_judges(stages: Stages) -> list[Judge]:
     return [stages.plain_judge(f"plain-{n}", n, [stages.train] * _PLAIN_EPOCHS) for n in (1, 2)]
 
@@ -53,6 +62,7 @@ def ship_accurate(stages: Stages, out: Path) -> None:
     for made in (folder, out / "fast"):
         made.mkdir(parents=True, exist_ok=True)
     stages.aligner.lexicon.save(out / "fast")
+    write_learned(stages, out / "fast")
     judges = [stages.reading_judge(), *plain_judges(stages)]
     export_encoder(stages.encoder, folder / ENCODER)
     vocabulary = json.dumps(stages.vocabulary, ensure_ascii=False, separators=(",", ":"))

@@ -3,6 +3,7 @@
 import json
 import random
 from functools import cached_property
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
@@ -28,16 +29,28 @@ from sts.recipe.variations import Variations
 
 VARIATIONS, ROLES = 9000, 1600
 _UNACCENTED = 0.06
-# The share of each corpus that the encoder sees in an epoch. ASSIN's news is what it lacks most.
+# The share of each corpus that the encoder sees in each epoch. It soon learns ASSIN's few, noisy
+# scores by heart, so it meets most of them late, and each only twice.
 _ENCODER_SHARES = {
-    "ptpt": 1,
-    "ptbr": 1,
-    "assin2": 0.8,
-    "stsb": 0.6,
-    "inferbr": 0.5,
-    "variation": 0.3,
+    "ptpt": (0.2, 0.3, 0.6, 0.9),
+    "ptbr": (0.2, 0.3, 0.6, 0.9),
+    "assin2": (1.0, 1.0, 1.0, 0.7),
+    "stsb": (0.9, 0.7, 0.4, 0.4),
+    "inferbr": (0.7, 0.6, 0.4, 0.3),
+    "variation": (0.35, 0.35, 0.3, 0.25),
 }
-_ENCODER_EPOCHS = 4
+
+
+def _encoder_epochs(train: list[Item]) -> list[list[Item]]:
+    """Deal each corpus out in turn, so that no pair comes again before all have come."""
+    epochs: dict[int, list[Item]] = {}
+    for corpus, shares in _ENCODER_SHARES.items():
+        own = [item for item in train if item.example.corpus == corpus]
+        random.Random(0).shuffle(own)
+        turns = cycle(own)
+        for epoch, share in enumerate(shares):
+            epochs.setdefault(epoch, []).extend(islice(turns, round(share * len(own))))
+    return list(epochs.values())
 
 
 class Stages:
@@ -48,6 +61,7 @@ class Stages:
         self.splitter = Splitter(self.vocabulary)
         self.aligner = Aligner(self._lexicon(), kb)
         train, dev = read_corpora(data)
+        self.public_examples = train
         self.train = self.items(train + self._variations(train), _UNACCENTED)
         self.dev = self.items(dev)
 
@@ -102,18 +116,11 @@ class Stages:
         torch.manual_seed(0)
         model = ReadingJudge(self.encoder)
         if not self.restored("reading", model):
-            draw = random.Random(0)
-            turns = [
-                (item, draw.random(), _ENCODER_SHARES[item.example.corpus]) for item in self.train
-            ]
-            epochs = [
-                [item for item, turn, share in turns if (turn + epoch * share) % 1 < share]
-                for epoch in range(_ENCODER_EPOCHS)
-            ]
+            epochs = _encoder_epochs(self.train)
             lower = LowerLayers(self.encoder, self.splitter, self.train + self.dev)
             groups = [
                 {"params": model.judge.parameters(), "lr": 1.5e-3},
-                {"params": model.upper.parameters(), "lr": 8e-5},
+                {"params": model.upper.parameters(), "lr": 7e-5},
             ]
             steps = fit(model, groups, self.aligner, epochs, 32, 0, lower.forward)
             self.run("reading", model, steps, lower.forward)

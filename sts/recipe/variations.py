@@ -24,7 +24,7 @@ _LONGEST = 18
 
 class Change(NamedTuple):
     make: Callable[[Words], Words | None]
-    count: float
+    share: float
     low: float
     high: float
     ways: Ways
@@ -41,6 +41,9 @@ class Variations:
                 for lemma in dict.fromkeys((word.lemma, word.other_lemma)):
                     self.forms_of.setdefault(lemma, []).append(form)
         self.nouns = [form for form in self.lexicon.forms[300:6000] if self._is(form, NOUN)]
+
+    def _words(self, text: str) -> Words:
+        return [word.text for word in self.reader.read(text)]
 
     def _is(self, form: str, pos: int) -> bool:
         index = self.lexicon.index.get(form)
@@ -179,13 +182,10 @@ class Variations:
             Change(self.general, 0.04, 3.8, 4.9, ONE_WAY),
             Change(self.shortened, 0.04, 3.6, 4.7, ONE_WAY),
         ]
-        texts = [
-            (example, *([word.text for word in self.reader.read(text)] for text in example[:2]))
-            for example in train
-        ]
+        texts = [(example, self._words(example.a), self._words(example.b)) for example in train]
         made: list[Example] = []
         for change in changes:
-            made += self._changed(texts, change, round(change.count * count))
+            made += self._changed(texts, change, round(change.share * count))
         return made + self._unrelated(train, count // 16) + self._single_words(count // 16)
 
     def _changed(
@@ -203,9 +203,9 @@ class Variations:
                 continue
             low = change.low
             # Spoiling a true paraphrase teaches that the change counts amid other rewording.
-            if change.ways == NEITHER and example.ways in (BOTH, IMPLIED) and len(a) <= _LONGEST:
-                if change.make in (self.negated, self.opposite) and self.random.random() < 0.6:
-                    original, low = a, 1.5
+            spoils = change.make in (self.negated, self.opposite) and len(a) <= _LONGEST
+            if spoils and example.ways in (BOTH, IMPLIED) and self.random.random() < 0.6:
+                original, low = a, 1.5
             pair = " ".join(original), " ".join(changed)
             made.append(Example(*pair, "variation", low, change.high, change.ways))
         return made
