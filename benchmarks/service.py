@@ -59,6 +59,12 @@ class Server(NamedTuple):
         usage = [process.memory_full_info() for process in family]
         return sum(getattr(one, "pss", one.rss) for one in usage) / 2**20
 
+    def wait_until_idle(self) -> None:
+        """The engine warms up in the background, which would take a core from the load."""
+        for child in self.process.children():
+            while child.cpu_percent(1.5) > 1:
+                pass
+
     def cpu_seconds(self) -> float:
         return sum(self.process.cpu_times()[:2])
 
@@ -174,11 +180,7 @@ def run(context: Context) -> Iterator[Result]:
         serving("lkb", "serve", "--db", context.database) as server,
         httpx.Client(base_url=server.url, timeout=120) as http,
     ):
-        # The engine warms up in the background, which would take a core from the load.
-        http.get("/api/sts/score?a=um cão&b=um gato").raise_for_status()
-        [engine] = [one for one in server.process.children() if "spawn_main" in str(one.cmdline())]
-        while engine.cpu_percent(1.5) > 5:
-            pass
+        server.wait_until_idle()
         yield from _look_ups(context, server)
         yield from _singles_and_batches(context, http)
 
@@ -228,6 +230,7 @@ def main(data_dir: Path, db: str | None, seconds: int, workers: int) -> None:
             serving("lkb", "serve", "--db", database, "--workers", workers) as server,
             ThreadPoolExecutor(2) as pool,
         ):
+            server.wait_until_idle()
             loading = pool.submit(load, server, requests, Path(folder, "requests"), seconds)
             start, building = time.monotonic(), None
             while not loading.done():
