@@ -10,7 +10,7 @@ from benchmarks.harness import Context, Result, python_process, timed
 
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 SIZES = (10_000, 1_000_000)
-_ENCODED, _QUERIES = 1000, 300
+_ENCODED, _QUERIES = 1000, 200
 
 
 def real_sentences(data: Path) -> list[str]:
@@ -53,6 +53,15 @@ def _listed(texts: list[str], path: Path) -> Path:
     return path
 
 
+def _searches(index: sts.Index, texts: list[str], chance: random.Random) -> tuple[float, str]:
+    index.search_many(chance.sample(texts, 30))
+    wanted, found = chance.sample(texts, _QUERIES), []
+    queries = [garbled(text, chance) for text in wanted]
+    seconds = timed(lambda: found.extend(index.search_many(queries)))
+    share = sum(w in [h.text for h in hits] for w, hits in zip(wanted, found, strict=True))
+    return seconds, f"the source of {share / _QUERIES:.0%} of queries is in the top 5"
+
+
 def run(context: Context) -> Iterator[Result]:
     from sentence_transformers import SentenceTransformer
 
@@ -65,7 +74,7 @@ def run(context: Context) -> Iterator[Result]:
         "index", "python", 10_000, seconds, None, "MiniLM", per_sentence * 10_000, 20, note
     )
 
-    smallest = None
+    smallest = {}
     for size in SIZES:
         texts, folder = spliced(sentences, size), context.scratch / str(size)
         file = _listed(texts, context.scratch / "texts.txt")
@@ -75,15 +84,14 @@ def run(context: Context) -> Iterator[Result]:
         usage = python_process(["-m", "sts", "search", folder, texts[0]])
         yield Result(f"one search of {size:,}", "cli", 1, *usage)
 
-        index, wanted = sts.Index.load(folder), chance.sample(texts, _QUERIES)
-        index.search_many(sentences[:100])
-        queries, found = [garbled(text, chance) for text in wanted], []
-        seconds = timed(lambda: found.extend(index.search_many(queries)))  # noqa: B023
-        share = sum(w in [h.text for h in hits] for w, hits in zip(wanted, found, strict=True))
-        told = f"the source of {share / _QUERIES:.0%} of queries is in the top 5"
-        peer = (f"a search of {SIZES[0]:,}", smallest, 1 / 3) if smallest else ("", None, None)
-        yield Result(f"search {size:,}", "python", _QUERIES, seconds, None, *peer, told)
-        smallest = smallest or seconds
+        index = sts.Index.load(folder)
+        for rerank in ("accurate", None):
+            seconds, told = _searches(index.reranked_by(rerank), texts, chance)
+            base = smallest.get(rerank)
+            peer = (f"a search of {SIZES[0]:,}", base, 1 / 3) if base else ("", None, None)
+            work = f"search {size:,}, rerank={rerank}"
+            yield Result(work, "python", _QUERIES, seconds, None, *peer, told)
+            smallest.setdefault(rerank, seconds)
 
     for size in (10_000, 100_000):
         file = _listed(with_definitions(sentences, size), context.scratch / "texts.txt")

@@ -26,7 +26,7 @@ from sts.search.vectors import Cells, quantised
 from sts.text import NEGATIONS
 
 DEFAULT_THRESHOLD, DEFAULT_MODEL = 4.75, "fast"
-_NEIGHBOURS, _PROBES, _BLOCK = 5, 8, 2000
+_NEIGHBOURS, _PROBES, _BLOCK = 5, 10, 2000
 _QUESTION_WORDS = frozenset({"onde", "quando", "quem", "quanto", "como", "porque", "porquê"})
 _NAME = re.compile(r"(?<=[\w,] )[A-ZÀ-Þ]\w*")
 
@@ -71,7 +71,7 @@ def duplicate_scores(pairs: Sequence[Pair], scorer: Scorer, threshold: float) ->
 
 def _least_cosine(threshold: float) -> float:
     """Return a cosine that nearly all pairs with this score reach."""
-    return max(0.2, 0.65 - 0.25 * (DEFAULT_THRESHOLD - threshold))
+    return max(0.2, 0.5 - 0.25 * (DEFAULT_THRESHOLD - threshold))
 
 
 def _distinct(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -24,7 +24,7 @@ from sts.search.rows import Hit, Rows, file_rows, packed_rows, parse_fields, spl
 from sts.search.segment import with_rows
 from sts.systems import SHIPPED
 
-DEFAULT_RERANKER = "fast"
+DEFAULT_RERANKER = "accurate"
 MAX_QUERY_CHARACTERS, MAX_HITS = 5_000, 10_000
 
 Reranker = Scorer | StrPath | None

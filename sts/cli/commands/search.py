@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 @click.option(
     "--rerank",
     metavar="NAME|DIR",
-    help="The model that reads the best candidates: fast, accurate, a folder, or none.",
+    help="The model that reads the best candidates: accurate (default), fast, a folder or none.",
 )
 @format_option
 @table_options("TEXT")
