@@ -99,7 +99,10 @@ class Selection:
 
     def classed_links(self) -> Iterator[Link]:
         """Yield the links for a format that needs parts of speech, which some sources lack."""
-        usual = self._usual_pos.get
+
+        def usual(word: str) -> str | None:
+            return self._usual_pos.get(word)
+
         for link in self.links():
             a, relation, b, pos_a, pos_b = link[:5]
             if relation in _WITHIN_ONE_CLASS:

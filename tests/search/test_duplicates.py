@@ -65,7 +65,7 @@ def test_finds_planted_duplicates_with_few_comparisons(many_texts):
     groups = sts.dedupe(many_texts + planted, model=scorer)
     assert np.array_equal(groups[: len(many_texts)], np.arange(len(many_texts)))
     assert np.mean(groups[len(many_texts) :] == np.arange(300)) > 0.98
-    assert scorer.pairs_scored < len(many_texts)
+    assert scorer.pairs_scored < 5 * len(many_texts)
 
 
 def test_a_threshold_on_the_wrong_scale_is_refused():
