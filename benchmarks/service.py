@@ -243,13 +243,16 @@ def main(data_dir: Path, db: str | None, seconds: int, workers: int) -> None:
                 click.echo(f"{elapsed:4.0f} s  {server.megabytes():5.0f} MB  database {content}")
             outcome = loading.result()
     click.echo(
-        f"{outcome['requests']:,} requests, {outcome['failed']} failed; "
+        f"{outcome['requests']:,} requests, {outcome['failed']} failed, "
+        f"{outcome['late']} took over a minute; "
         f"median {outcome['median_ms']} ms, 99th percentile {outcome['p99_ms']} ms"
     )
     if building:
         building.result()
-    if outcome["failed"] or len(contents) != 2:
-        raise click.ClickException("requests failed, or no rebuild was picked up during the load")
+    if outcome["failed"] or outcome["late"]:
+        raise click.ClickException("some requests failed or were late")
+    if len(contents) != 2:
+        raise click.ClickException("the new database was not seen; was the build done in time?")
 
 
 if __name__ == "__main__":

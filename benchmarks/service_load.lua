@@ -27,7 +27,8 @@ end
 
 function done(summary, latency)
   local errors = summary.errors
-  local lost = errors.connect + errors.read + errors.write + errors.status + errors.timeout
-  print(string.format('{"requests": %d, "failed": %d, "median_ms": %.1f, "p99_ms": %.1f}',
-    summary.requests, lost, latency:percentile(50) / 1000, latency:percentile(99) / 1000))
+  local lost = errors.connect + errors.read + errors.write + errors.status
+  print(string.format(
+    '{"requests": %d, "failed": %d, "late": %d, "median_ms": %.1f, "p99_ms": %.1f}',
+    summary.requests, lost, errors.timeout, latency:percentile(50) / 1000, latency:percentile(99) / 1000))
 end
