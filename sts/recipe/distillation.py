@@ -1,17 +1,53 @@
 """More pairs for `fast` to learn from, labelled by `accurate`."""
 
+import random
+from itertools import groupby
+
 import numpy as np
 from scipy.special import softmax
 
 from sts.accurate.model import AccurateScorer
 from sts.alignment.aligner import Aligner
+from sts.alignment.closed_classes import FUNCTION_WORDS
 from sts.alignment.embedding import embed_words
 from sts.alignment.equivalents import same_words
+from sts.alignment.words import Word
 from sts.recipe.corpora import ANY, Example
 from sts.recipe.fitting import Item
 
 # How many of its nearest training sentences each sentence is paired with.
 _NEIGHBOURS = {"ptpt": 3, "ptbr": 3, "assin2": 3, "stsb": 1, "inferbr": 1}
+# How many shortened copies are made of each training pair.
+_CUTS = {"ptpt": 5, "ptbr": 5, "assin2": 1, "stsb": 1, "inferbr": 1}
+
+
+def _shortened(words: list[Word], other: list[Word], draw: random.Random) -> list[Word]:
+    """Drop some of the stretches that the other text lacks, or failing that the end."""
+    there = {word.lemma for word in other if word.text not in FUNCTION_WORDS}
+    stretches = [(shared, list(run)) for shared, run in groupby(words, lambda w: w.lemma in there)]
+    kept = [
+        w for shared, run in stretches if shared or len(run) < 3 or draw.random() < 0.4 for w in run
+    ]
+    if len(kept) == len(words):
+        kept = words[: draw.randint(len(words) // 2, len(words))]
+    return kept if len(kept) > 2 else words
+
+
+def shortened_pairs(train: list[Item]) -> list[Item]:
+    """Cut pairs down, which moves them across the line between entailment and none."""
+    draw, pairs = random.Random(0), []
+    for example, (a, b), _ in train:
+        made = {(tuple(a), tuple(b))}
+        for _ in range(_CUTS.get(example.corpus, 0)):
+            side = draw.random()
+            words = (
+                _shortened(a, b, draw) if side < 0.5 else a,
+                _shortened(b, a, draw) if side > 0.3 else b,
+            )
+            if (key := (tuple(words[0]), tuple(words[1]))) not in made and not same_words(words):
+                made.add(key)
+                pairs.append(Item(Example("", "", f"cut {example.corpus}", 1, 5, ANY), words))
+    return pairs
 
 
 def neighbouring_pairs(train: list[Item], aligner: Aligner) -> list[Item]:

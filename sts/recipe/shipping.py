@@ -12,13 +12,13 @@ from sts.fast.adjustment import LEARNED, fingerprint
 from sts.fast.judges import JUDGE
 from sts.model_folder import Manifest, read_manifest, write_arrays, write_manifest
 from sts.recipe.corpora import FILES
-from sts.recipe.distillation import neighbouring_pairs, taught, teacher_answers
+from sts.recipe.distillation import neighbouring_pairs, shortened_pairs, taught, teacher_answers
 from sts.recipe.export import Committee, export_encoder, export_judges
 from sts.recipe.fitting import report
 from sts.recipe.judge import Judge
 from sts.recipe.stages import Stages
 
-_PLAIN_EPOCHS, _STUDENT_EPOCHS = 5, 8
+_PLAIN_EPOCHS, _STUDENT_EPOCHS = 5, 12
 _ACCURATE_SHARES = {"reading": 0.6, "plain-1": 0.2, "plain-2": 0.2}
 
 
@@ -72,11 +72,11 @@ def ship_accurate(stages: Stages, out: Path) -> None:
 
 def ship_fast(stages: Stages, out: Path) -> None:
     """Train one judge on the corpora and on pairs that `accurate`, in `out`, labels."""
-    extra = neighbouring_pairs(stages.train, stages.aligner)
+    extra = neighbouring_pairs(stages.train, stages.aligner) + shortened_pairs(stages.train)
     if not (answers := stages.work / "teacher.npy").exists():
         teacher = AccurateScorer(out / "accurate", read_manifest(out / "accurate"), stages.kb)
         np.save(answers, teacher_answers(teacher, extra))
     extra = taught(extra, np.load(answers))
     epochs = [stages.train + extra[epoch % 2 :: 2] for epoch in range(_STUDENT_EPOCHS)]
-    student = stages.plain_judge("student", 3, epochs)
+    student = stages.plain_judge("student", 3, epochs, width=80)
     _write(stages, _calibrated(stages, [student], {"student": 1.0}), out / "fast")

@@ -1,0 +1,72 @@
+"""Reading words, the grid, and static embeddings."""
+
+import numpy as np
+import pytest
+
+import lkb
+from sts.alignment.aligner import Aligner
+from sts.alignment.embedding import Embedder
+from sts.alignment.grid import FIRST_LINK, FULL, SAME_FORM, SAME_LEMMA, build_grid
+from sts.alignment.network import LINK_KINDS
+
+
+@pytest.fixture(scope="module")
+def embedder():
+    return Embedder()
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Nao vi o AVIAO!", "não vi o avião"),
+        ("Está a correr e a saltar num campo.", "está correndo e saltando em um campo"),
+        ("Está disposto a correr.", "está disposto a correr"),
+        (
+            "Custa 1.500,75 € (ou 1500.75), a -3 graus, 2-0",
+            "custa 1500,75 € ou 1500,75 a -3 graus 2 0",
+        ),
+        ("guar\u00adda-chuva", "guarda chuva"),
+        ("?!", "?!"),
+    ],
+)
+def test_reading(embedder, text, words):
+    for read in (embedder.reader.read, embedder.reader.read_with_spans):
+        assert [word.text for word in read(text)] == words.split()
+
+
+def test_the_grid_holds_lemmas_and_each_relation_in_its_direction(embedder, own_db):
+    kb = lkb.open(own_db)
+    kb.add("sardinha", "hypernym", "fruto do mar")
+    kb.add("sardinha", "related-to", "fruto do mar")
+    aligner = Aligner(embedder.lexicon, kb)
+    pair = aligner.read("comi sardinhas", "comemos frutos do mar")
+    cells = build_grid([pair, pair[::-1]], aligner.network).cells
+    assert (cells[SAME_FORM, 0, 0, 0], cells[SAME_LEMMA, 0, 0, 0]) == (0, FULL)
+    forward, backward = cells[FIRST_LINK:, 0, 1, 1:4], cells[FIRST_LINK:, 1, 1:4, 1]
+    for links, kind in ((forward, "hypernym"), (backward, "hyponym")):
+        assert [LINK_KINDS[n] for n in np.flatnonzero(links.min(1) == FULL)] == [kind, "other"]
+
+
+def test_a_blocked_variety_pair_is_not_rewritten(embedder, own_db):
+    kb = lkb.open(own_db)
+    a, b = Aligner(embedder.lexicon, kb).read("autocarro", "ônibus")
+    assert a == b
+    kb.block("autocarro", "synonym", "ônibus")
+    a, b = Aligner(embedder.lexicon, kb).read("autocarro", "ônibus")
+    assert a != b
+
+
+def test_embeddings_follow_meaning(embedder):
+    texts = ["O médico tratou o doente", "O doutor cuidou do paciente", "O navio saiu do porto"]
+    vectors = embedder.embed([*texts, "zxqvw", "zxqvw 7", "kjhgf"])
+    assert vectors.dtype == np.float32 and np.linalg.norm(vectors, axis=1) == pytest.approx(1)
+    likeness = vectors @ vectors.T
+    assert likeness[0, 1] > likeness[0, 2] + 0.3
+    assert likeness[3, 4] > 0.5 > likeness[3, 5]
+    assert embedder.embed(texts[1:2])[0] == pytest.approx(vectors[1], abs=1e-6)
+    assert embedder.embed([]).shape == (0, embedder.dimensions)
+
+
+def test_rarer_words_weigh_more(embedder):
+    weights = embedder.word_weights(["de", "casa", "ornitorrinco"])
+    assert 0 < weights[0] < weights[1] < weights[2] <= 1
