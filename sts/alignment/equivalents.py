@@ -30,7 +30,10 @@ class _Rule(NamedTuple):
 def _find(phrase: Phrase, words: list[Word]) -> list[int]:
     """Return where `phrase` starts in `words`, inflected or not, without overlaps."""
     found: list[int] = []
-    for start in range(len(words) - len(phrase) + 1):
+    first = {phrase[0], f"{phrase[0]}s"}
+    for start, word in enumerate(words[: max(0, len(words) - len(phrase) + 1)]):
+        if word.text not in first and word.lemma not in first and word.other_lemma not in first:
+            continue
         clear = not found or start >= found[-1] + len(phrase)
         if clear and all(
             wanted in words[start + n][:3] or words[start + n].text == f"{wanted}s"
