@@ -1,0 +1,1 @@
+"""The scripts behind the quality figures, and our development sets."""
