@@ -60,4 +60,4 @@ def confidence(
     # Full confidence is kept for the user's own relations, and the least for what must not lead.
     thousandths = np.clip(np.rint(likelihood * FULL_CONFIDENCE), 2, FULL_CONFIDENCE - 1)
     ceiling = np.maximum(network.best_of_list(thousandths * ~held_back) - 1, 1)
-    return np.where(held_back, np.minimum(thousandths, ceiling), thousandths).astype(np.uint16)
+    return np.asarray(np.where(held_back, np.minimum(thousandths, ceiling), thousandths), np.uint16)

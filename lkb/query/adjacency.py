@@ -34,7 +34,7 @@ class Adjacency:
 
     @cached_property
     def confidence(self) -> np.ndarray:
-        return self.thousandths / np.float32(FULL_CONFIDENCE)
+        return np.asarray(self.thousandths / np.float32(FULL_CONFIDENCE))
 
     def columns(self) -> list[np.ndarray]:
         return [

@@ -65,7 +65,7 @@ class Lookup:
 
         With `best`, what cannot be among that many best of its relation may be left out.
         """
-        changes = dict(self._overlay.changes.get(word, ()))
+        changes = dict(self._overlay.changes.get(word, {}))
         only = next(iter(codes)) if codes and len(codes) == 1 else None
         for code, words, packed in self._database.answers(word, only):
             if codes is not None and code not in codes:
@@ -118,7 +118,8 @@ class Lookup:
         limit: int | None,
     ) -> tuple[Related, ...]:
         wanted, codes, chosen = parse_pos(pos), parse_relations(relation), self._graphs.named(graph)
-        spell, found = self.speller(variety), {}
+        spell = self.speller(variety)
+        found: dict[tuple[str, int], Related] = {}
         answers = self.ranked(self.readings(word, wanted), codes, wanted, chosen, variety, limit)
         for confidence, code, answer, fact, entry in answers:
             if len(found) == limit:

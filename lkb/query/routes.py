@@ -24,7 +24,7 @@ class Routes:
         self.adjacency, self._vocabulary, self._pos = adjacency, vocabulary, pos
         self._arrays = (adjacency.starts, adjacency.targets)
         self._part = walk.components(*self._arrays)
-        self._part_of = memoryview(self._part)  # type: ignore[arg-type]
+        self._part_of = self._part.data
         self._scratch = self._new_scratch()
         self._id_by_word = vocabulary.id_by_word
 
@@ -73,7 +73,7 @@ class Routes:
 
     def _search(self, a: np.ndarray, b: np.ndarray, most: int) -> np.ndarray:
         def search_part(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-            return walk.search_each(*self._arrays, self._new_scratch(), a, b, most)
+            return np.asarray(walk.search_each(*self._arrays, self._new_scratch(), a, b, most))
 
         tasks = min(len(a) // _PAIRS_PER_TASK, os.cpu_count() or 1)
         if tasks < 2:
@@ -96,7 +96,7 @@ class Routes:
         return [(word, self._surest_relation(word, target)) for word, target in pairwise(words)]
 
     def _surest_relation(self, word: int, target: int) -> int:
-        starts, targets = map(memoryview, self._arrays)  # type: ignore[arg-type]
+        starts, targets = self.adjacency.starts.data, self.adjacency.targets.data
         row = starts[word], starts[word + 1]
         places = range(bisect_left(targets, target, *row), bisect_right(targets, target, *row))
         return max(places, key=self.adjacency.thousandths.item)

@@ -37,7 +37,7 @@ def surest_path(
                 sureness = reached[word].sureness - 1 / np.float32(confidence[place])
                 if there.side == 2 - side:
                     if sureness + there.sureness > best:
-                        best, meeting = sureness + there.sureness, (word, np.int64(targets[place]))
+                        best, meeting = sureness + there.sureness, (word, int(targets[place]))
                 elif there.side == 0:
                     there.side, there.level = side + 1, level
                     there.previous, there.sureness = word, sureness

@@ -24,7 +24,10 @@ def test_an_installed_wheel_works_outside_the_checkout(origin, tmp_path):
 
     assert run("-c", "import lkb.paths; print(lkb.paths.DATA)").decode().startswith(str(site))
     run("-m", "lkb", "build", "--sources-dir", TINY_SOURCES, "--offline")
-    assert json.loads(run("-m", "lkb", "related", "avião", "--format", "json"))[0]["word"] == "aeronave"
+    assert (
+        json.loads(run("-m", "lkb", "related", "avião", "--format", "json"))[0]["word"]
+        == "aeronave"
+    )
     pair = ("Ele comprou um carro.", "Ele comprou um automóvel.")
     assert json.loads(run("-m", "sts", "score", *pair, "--format", "json"))[0]["score"] > 4
     assert (site / "lkb/service/static/index.html").exists()
