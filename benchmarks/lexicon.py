@@ -5,6 +5,7 @@ import shutil
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import networkx as nx
@@ -86,13 +87,18 @@ def _synonyms(context: Context) -> Iterator[Result]:
         "NLTK": lambda word: reader.synonyms(word, lang="por"),
         "wn": lambda word: [synset.lemmas() for synset in wordnet.synsets(word)],
     }
-    words = random.Random(1).sample(sorted(reader.all_lemma_names(lang="por")), WORDS)
+    lemmas, choose = set(reader.all_lemma_names(lang="por")), random.Random(1)
+    common = choose.sample([word for word in kb.words()[:20_000] if word in lemmas], WORDS)
+    words = choose.sample(sorted(lemmas - set(common)), WORDS)
     for ask in askers.values():
         assert ask("carro")
-    for when in ("first time", "again"):
-        times = {name: timed(lambda ask=ask: list(map(ask, words))) for name, ask in askers.items()}
+    for work, sample in {
+        "synonyms of a common word, first time": common,
+        "synonyms of any other lemma, first time": words,
+        "synonyms, again": common,
+    }.items():
+        times = {name: timed(partial(list, map(ask, sample))) for name, ask in askers.items()}
         for peer in ("NLTK", "wn"):
-            work = f"synonyms, {when}"
             yield Result(work, "python", WORDS, times["lkb"], None, peer, times[peer], 2)
     kb = lkb.open()
     yield Result(

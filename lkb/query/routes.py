@@ -49,7 +49,7 @@ class Routes:
         return None if steps == walk.NO_PATH else steps
 
     def _nodes(self, texts: Sequence[str]) -> np.ndarray:
-        nodes = np.fromiter(map(self._id_by_word.get, texts, [-1] * len(texts)), np.int32)
+        nodes = np.fromiter(map(self._id_by_word.get, texts, [-1] * len(texts)), np.int64)
         for place in np.flatnonzero((nodes < 0) | (self._part[nodes] < 0)).tolist():
             nodes[place] = self._node(texts[place])
         return nodes

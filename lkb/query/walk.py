@@ -84,5 +84,5 @@ def search_each(
     """Run `search` on each pair. This lets go of the GIL, so `scratch` must be the caller's own."""
     found = np.empty(len(a), np.int32)
     for pair in range(len(a)):
-        found[pair] = search(starts, targets, scratch, np.int64(a[pair]), np.int64(b[pair]), most)
+        found[pair] = search(starts, targets, scratch, a[pair], b[pair], most)
     return found
