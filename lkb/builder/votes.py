@@ -40,7 +40,7 @@ def _in_stored_direction(harvest: Harvest, ids: np.ndarray) -> np.ndarray:
     stored["pos_a"] = np.where(turn, rows["pos_b"], rows["pos_a"])
     stored["pos_b"] = np.where(turn, rows["pos_a"], rows["pos_b"])
     if loops := int((a == b).sum()):
-        harvest.skipped["pair of a word and itself or its variant"] += loops
+        harvest.skipped["relates a word to itself"] += loops
     different: np.ndarray = stored[a != b]
     return different
 
