@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import click
@@ -12,10 +13,16 @@ import pytest
 
 import lkb.cli
 import sts.cli
-from tests.support import ROOT
+from tests.support import ROOT, require
 
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("data/**/*.md")])
 EXAMPLE = re.compile(r"^```(python|sh)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+OPTIONAL = {
+    "papers.md": "pt_core_news_md",
+    "training.md": "pt_core_news_md",
+    "spacy.md": "pt_core_news_md",
+    "scale.md": "distributed",
+}
 
 
 def text_of(page):
@@ -37,6 +44,8 @@ def as_script(page):
 
 @pytest.mark.parametrize("page", [p for p in PAGES if EXAMPLE.search(text_of(p))], ids=name_of)
 def test_the_examples_run(page, real_db, tmp_path):
+    if module := OPTIONAL.get(page.name):
+        require(find_spec(module), module)
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     (tmp_path / "lkb.db").symlink_to(real_db)  # so that edits stay in this folder
     (tmp_path / "page.py").write_text(as_script(page), encoding="utf-8")
