@@ -3,10 +3,8 @@
 spaCy imports this module for every pipeline that it makes, so it opens nothing until asked.
 """
 
-from __future__ import annotations
-
 from functools import cache, partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Token
@@ -14,9 +12,7 @@ from spacy.tokens import Doc, Token
 import lkb
 from lkb.errors import InputError
 from lkb.paths import database_path
-
-if TYPE_CHECKING:
-    from lkb.records import Related
+from lkb.records import Related
 
 _RELATIONS = ("synonym", "antonym", "hypernym", "hyponym")
 _CONTENT_TAGS = frozenset({"NOUN", "PROPN", "VERB", "AUX", "ADJ", "ADV"})

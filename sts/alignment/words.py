@@ -82,7 +82,7 @@ class Reader:
     def read(self, text: str) -> list[Word]:
         """Return at least one word. A text of nothing but punctuation is one word."""
         words = list(chain.from_iterable(map(self._chunk, text.split())))
-        return self._with_gerunds(words) or [self.word(text.strip())]
+        return self._with_gerunds(words) or [self._all_as_one(text)]
 
     def read_with_spans(self, text: str) -> list[Word]:
         words = []
@@ -93,7 +93,10 @@ class Reader:
                 found = [(0, len(chunk.group()))] * len(own)
             for word, (start, end) in zip(own, found, strict=True):
                 words.append(word._replace(span=(chunk.start() + start, chunk.start() + end)))
-        return self._with_gerunds(words) or [self.word(text.strip())._replace(span=(0, len(text)))]
+        return self._with_gerunds(words) or [self._all_as_one(text)._replace(span=(0, len(text)))]
+
+    def _all_as_one(self, text: str) -> Word:
+        return self.word(" ".join(text.split()))  # an index stores its words between line breaks
 
     def _chunk_words(self, chunk: str) -> list[Word]:
         bare = chunk.rstrip(",.").lower()

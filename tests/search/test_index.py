@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pandas
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import lkb
@@ -162,6 +162,7 @@ TEXTS = st.text(st.characters(codec="utf-8") | st.sampled_from("ae -.1\n"), max_
 
 @settings(max_examples=100)
 @given(st.lists(TEXTS, min_size=1, max_size=4))
+@example(["a", "-\n-"])
 def test_any_text_finds_itself_after_saving(tiny_kb, tmp_path_factory, texts):
     folder = tmp_path_factory.getbasetemp() / "any"
     sts.Index(texts).save(folder)

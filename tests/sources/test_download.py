@@ -97,9 +97,10 @@ def kept(tmp_path):
 def test_sources_are_fetched_once_and_then_work_offline(mirror, capsys):
     names = ["papel", "own-pt", "mythes"]
     found = gather(names, show_progress=True)
-    assert capsys.readouterr()[:] == (
+    printed = capsys.readouterr()
+    assert (printed.out, printed.err.strip()) == (
         "",
-        "Downloading papel, own-pt, wordnet-3.0, mythes-pt-br, mythes-pt-pt\n",
+        "Downloading papel, own-pt, wordnet-3.0, mythes-pt-br, mythes-pt-pt",
     )
     expected = gather(names, TINY_SOURCES, offline=True)
     for result in (found, gather(names), gather(names, offline=True)):
