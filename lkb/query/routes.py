@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise, repeat
 
 import numpy as np
 
@@ -16,7 +16,8 @@ from lkb.query.surest_path import REACHED, surest_path
 from lkb.query.vocabulary import Vocabulary
 
 _UNLIMITED = 1 << 30
-_PAIRS_PER_TASK = 2000
+_LEAST_PAIRS_PER_TASK = 2500
+_TASKS = 16
 
 
 class Routes:
@@ -26,15 +27,15 @@ class Routes:
         self._part = walk.components(*self._arrays)
         self._part_of = self._part.data
         self._scratch = self._new_scratch()
-        self._id_by_word = vocabulary.id_by_word
+        nodes = np.flatnonzero(self._part >= 0).tolist()
+        self._node_of = dict(zip(map(vocabulary.words.__getitem__, nodes), nodes, strict=True))
 
     def _new_scratch(self) -> np.ndarray:
         return np.zeros((3, len(self._part) + 1), np.int32)
 
     def _node(self, text: str) -> int:
         """Return the word as written if this graph has it, else its likeliest reading here."""
-        word = self._id_by_word.get(text, -1)
-        if word >= 0 and self._part_of[word] >= 0:
+        if (word := self._node_of.get(text)) is not None:
             return word
         readings = [entry.id for entry in self._vocabulary.entries(text, self._pos)] or [-1]
         return next((word for word in readings if word >= 0 <= self._part_of[word]), readings[0])
@@ -48,39 +49,37 @@ class Routes:
         )
         return None if steps == walk.NO_PATH else steps
 
-    def _nodes(self, texts: Sequence[str]) -> np.ndarray:
-        nodes = np.fromiter(map(self._id_by_word.get, texts, [-1] * len(texts)), np.int64)
-        for place in np.flatnonzero((nodes < 0) | (self._part[nodes] < 0)).tolist():
-            nodes[place] = self._node(texts[place])
-        return nodes
-
-    def distances(self, pairs: Iterable[Sequence[str]], most: int | None) -> np.ndarray:
-        listed = pairs if isinstance(pairs, list) else list(pairs)
+    def _nodes(self, pairs: list[Sequence[str]]) -> np.ndarray:
         try:
-            if any(isinstance(pair, str) for pair in listed[:1]):
+            texts = list(chain.from_iterable(pairs))
+            if set(map(len, pairs)) - {2} or any(isinstance(pair, str) for pair in pairs[:1]):
                 raise TypeError
-            a, b = self._nodes([a for a, _ in listed]), self._nodes([b for _, b in listed])
-        except InputError:
-            raise
-        except (TypeError, ValueError):
+            nodes = np.fromiter(map(self._node_of.get, texts, repeat(-1)), np.int64, len(texts))
+        except TypeError:
             raise InputError("each pair must be two words, as in [('cão', 'gato')]") from None
+        for place in np.flatnonzero(nodes < 0).tolist():
+            nodes[place] = self._node(texts[place])
+        return nodes.reshape(-1, 2).T
+
+    def _search(self, nodes: np.ndarray, most: int | None) -> np.ndarray:
+        a, b = nodes
         joined = (self._part[a] == self._part[b]) & (self._part[a] >= 0) | (a == b)
         joined &= (a >= 0) & (b >= 0)
-        steps = self._search(a[joined], b[joined], _UNLIMITED if most is None else most)
+        limit = _UNLIMITED if most is None else most
+        steps = walk.search_each(*self._arrays, self._new_scratch(), a[joined], b[joined], limit)
         found = np.full(len(a), np.inf)
         found[joined] = np.where(steps == walk.NO_PATH, np.inf, steps)
         return found
 
-    def _search(self, a: np.ndarray, b: np.ndarray, most: int) -> np.ndarray:
-        def search_part(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-            return np.asarray(walk.search_each(*self._arrays, self._new_scratch(), a, b, most))
-
-        tasks = min(len(a) // _PAIRS_PER_TASK, os.cpu_count() or 1)
-        if tasks < 2:
-            return search_part(a, b)
-        with ThreadPoolExecutor(tasks) as pool:
-            parts = pool.map(search_part, np.array_split(a, tasks), np.array_split(b, tasks))
-            return np.concatenate(list(parts))
+    def distances(self, pairs: Iterable[Sequence[str]], most: int | None) -> np.ndarray:
+        listed = pairs if isinstance(pairs, list) else list(pairs)
+        size = max(_LEAST_PAIRS_PER_TASK, len(listed) // _TASKS)
+        if len(listed) < 2 * size:
+            return self._search(self._nodes(listed), most)
+        # Other threads search one part while this one finds the words of the next.
+        parts = (self._nodes(listed[start : start + size]) for start in range(0, len(listed), size))
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            return np.concatenate(list(pool.map(self._search, parts, repeat(most))))
 
     @cached_property
     def _reached(self) -> np.ndarray:

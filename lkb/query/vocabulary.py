@@ -47,10 +47,6 @@ class Vocabulary:
         stored = self._database.rows("SELECT word FROM word ORDER BY id")
         return [row[0] for row in stored] + list(self._overlay.new_words)
 
-    @cached_property
-    def id_by_word(self) -> dict[str, int]:
-        return dict(zip(self.words, range(len(self.words)), strict=True))
-
     def first_ids(self, texts: Iterable[str]) -> list[int]:
         return [found[0].id if (found := self.entries(text, 0)) else -1 for text in texts]
 

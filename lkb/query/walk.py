@@ -4,6 +4,8 @@ import numpy as np
 from numba import njit
 
 NO_PATH = -1
+# Numba tests a signed index for being negative at every use.
+_index = np.uint32
 
 
 @njit(cache=True, nogil=True)
@@ -50,25 +52,26 @@ def search(
         queue, level_end = scratch[side], tail
         steps += 1
         while head < level_end and not met:
-            word = queue[head]
+            word = _index(queue[head])
             head += 1
-            for place in range(starts[word], starts[word + 1]):
-                target = targets[place]
+            for place in range(_index(starts[word]), _index(starts[word + 1])):
+                target = _index(targets[place])
                 mark = marks[target]
                 if mark == 3 - side:
                     met = True
                     break
                 # Without a branch, which would be mispredicted half the time.
-                queue[tail], marks[target] = target, side
+                queue[_index(tail)], marks[target] = target, side
                 tail += mark == 0
         edges = 0
         if not met:
             for place in range(head, tail):
-                edges += starts[queue[place] + 1] - starts[queue[place]]
+                word = _index(queue[place])
+                edges += starts[word + 1] - starts[word]
     for place in range(tail):
-        marks[scratch[side, place]] = 0
+        marks[_index(scratch[side, place])] = 0
     for place in range(other_tail):
-        marks[scratch[3 - side, place]] = 0
+        marks[_index(scratch[3 - side, place])] = 0
     return steps if met else NO_PATH
 
 
