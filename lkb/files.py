@@ -1,5 +1,6 @@
 """Writing files so that a failure or a kill never leaves half of one."""
 
+import errno
 import os
 import shutil
 import uuid
@@ -20,6 +21,17 @@ def _flush(path: Path) -> None:
         os.fsync(file.fileno())
 
 
+@contextmanager
+def _naming(target: StrPath) -> Iterator[None]:
+    """A full disk's error names no file, a draft or a copy's source. Make it name the output."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), os.fspath(target)) from error
+
+
 def refuse_overwriting(target: StrPath, inputs: Iterable[StrPath]) -> None:
     """Raise if `target` is one of `inputs`, under any name."""
     for source in map(Path, inputs):
@@ -36,8 +48,9 @@ def replacing_file(target: StrPath) -> Iterator[Path]:
     final.parent.mkdir(parents=True, exist_ok=True)
     draft = _beside(final, "part")
     try:
-        yield draft
-        _flush(draft)
+        with _naming(target):
+            yield draft
+            _flush(draft)
         if final.exists():
             shutil.copymode(final, draft)
         draft.replace(final)
@@ -65,7 +78,8 @@ def replacing_folder(target: StrPath, marker: str) -> Iterator[Path]:
     draft, previous = _beside(final, "part"), _beside(final, "old")
     draft.mkdir(parents=True)
     try:
-        yield draft
+        with _naming(target):
+            yield draft
         for written in draft.rglob("*"):
             if written.is_file():
                 _flush(written)

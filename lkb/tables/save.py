@@ -2,6 +2,7 @@
 
 import datetime
 import gzip
+import io
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from itertools import chain, islice
@@ -60,10 +61,11 @@ def _write_xlsx(rows: Rows, columns: Sequence[str], path: Path) -> None:
             if number > XLSX_ROWS:
                 raise LimitError(f"xlsx holds at most {XLSX_ROWS:,} rows; save as CSV or Parquet")
             sheet.append([stored(value, number) for value in row])
-    except BaseException:
+    finally:
         sheet.close()
-        raise
-    book.save(path)
+    # Through memory: a zip file that meets a full disk prints a traceback when it is collected.
+    book.save(packed := io.BytesIO())
+    path.write_bytes(packed.getbuffer())
 
 
 def _write_parquet(
