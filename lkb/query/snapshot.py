@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar, cast
 
 from lkb.paths import edits_path
 from lkb.pos import parse_pos
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from lkb.query.routes import Routes
 
 Derived = TypeVar("Derived")
+Arguments = ParamSpec("Arguments")
 Stamp = tuple[int, int, int] | None
 _CACHED_SELECTIONS = 32
 
@@ -78,3 +79,18 @@ class Snapshot:
         from lkb.query.routes import Routes
 
         return Routes(adjacency, self.vocabulary, parse_pos(pos))
+
+
+def per_snapshot(
+    make: Callable[Concatenate[Snapshot, Arguments], Derived],
+) -> Callable[Concatenate[Snapshot, Arguments], Derived]:
+    """Cache a function inside its snapshot. A cache outside would keep old networks alive."""
+
+    def cache_for(snapshot: Snapshot) -> Callable[..., Derived]:
+        return lru_cache(_CACHED_SELECTIONS)(partial(make, snapshot))
+
+    @wraps(make)
+    def cached(snapshot: Snapshot, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Derived:
+        return snapshot.derived(cache_for)(*args, **kwargs)
+
+    return cached

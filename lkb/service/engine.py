@@ -26,6 +26,8 @@ from lkb.service.settings import Settings
 log = logging.getLogger("lkb.service")
 
 _SECONDS_BETWEEN_LOOKS = 1.0
+# Queries that began before a change hold the last network until they end.
+_SECONDS_FOR_OLD_QUERIES = 5.0
 # A short query gives up the interpreter's lock at each SQLite call, and waits this long for it.
 _SWITCH_SECONDS = 0.0005
 
@@ -52,6 +54,8 @@ def _keep_warm(service: Service) -> None:
         with suppress(LkbError):  # Each query reports a damaged database.
             if (revision := service.kb.revision) != warmed:
                 warmed = revision
+                # The last network's arrays are in reference cycles, and would wait long to go.
+                gc.collect()
                 for warm_up in service.warm_ups:
                     try:
                         warm_up()
@@ -59,7 +63,7 @@ def _keep_warm(service: Service) -> None:
                         log.warning("%s", error)
                     except Exception:
                         log.exception("a warm-up failed")
-                # The last network's arrays are in reference cycles, and would wait long to go.
+                time.sleep(_SECONDS_FOR_OLD_QUERIES)
                 gc.collect()
         time.sleep(_SECONDS_BETWEEN_LOOKS)
 

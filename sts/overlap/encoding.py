@@ -1,14 +1,13 @@
 """From texts to an array of their words, with no Python code run for a word that was met before."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
 from hashlib import blake2b
 from itertools import chain
 from struct import Struct
 
 import numpy as np
 
-from lkb.query.snapshot import Snapshot
+from lkb.query.snapshot import Snapshot, per_snapshot
 from lkb.query.vocabulary import MAX_WORD_LENGTH
 from lkb.words.lists import stop_words
 from lkb.words.text import unaccented
@@ -39,7 +38,7 @@ def network_ids(snapshot: Snapshot, word: str) -> list[int]:
     return [entry.id for entry in snapshot.vocabulary.entries(word, 0)[:_READINGS]]
 
 
-@lru_cache(maxsize=2)
+@per_snapshot
 def _encoder(snapshot: Snapshot) -> Callable[[str], bytes]:
     """Return a cached function from a run of non-blanks, such as `(hoje),`, to its records."""
 

@@ -1,12 +1,11 @@
 """The words of one pair of texts, and the relations that join them."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from lkb.query.snapshot import Snapshot
+from lkb.query.snapshot import Snapshot, per_snapshot
 from sts.memo import Memo
 from sts.overlap.encoding import network_ids, plain_stem
 
@@ -23,7 +22,7 @@ class Step(NamedTuple):
 Neighbours = Callable[[int], dict[int, Step]]
 
 
-@lru_cache(maxsize=16)
+@per_snapshot
 def neighbours_in(snapshot: Snapshot, graphs: tuple[str, ...], code: int | None) -> Neighbours:
     """Return a function from a word's id to its surest step to each neighbour in the graphs."""
     adjacencies = [snapshot.adjacency(graph, None, None) for graph in graphs]

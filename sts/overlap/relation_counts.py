@@ -1,13 +1,12 @@
 """How many relations of each group join the words of one text to those of the other."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from lkb import KnowledgeBase
-from lkb.query.snapshot import Snapshot
+from lkb.query.snapshot import Snapshot, per_snapshot
 from lkb.relations import BY_CODE, GROUPS
 from sts.checks import checked_pair
 from sts.network import Network, open_network
@@ -21,7 +20,7 @@ _BATCH = 512
 WordLists = tuple[Iterable[str], Iterable[str]]
 
 
-@lru_cache(maxsize=32)
+@per_snapshot
 def _group_matrices(snapshot: Snapshot, graph: str) -> list[Any]:
     """Return, for each group, a matrix with 1 where a relation of that group joins two words."""
     from scipy.sparse import csr_array
