@@ -3,6 +3,7 @@
 In a thread of a worker, a long batch would hold the interpreter's lock against its look-ups.
 """
 
+import ctypes
 import gc
 import logging
 import multiprocessing
@@ -48,14 +49,20 @@ def _answer_calls(service: Service, connection: Connection) -> None:
             del fields, outcome
 
 
+def _release_the_last_network() -> None:
+    gc.collect()  # Its arrays are in reference cycles, and would wait long to go.
+    # glibc keeps what each thread has freed, for that thread alone.
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
+
+
 def _keep_warm(service: Service) -> None:
     warmed = None
     while True:
         with suppress(LkbError):  # Each query reports a damaged database.
             if (revision := service.kb.revision) != warmed:
                 warmed = revision
-                # The last network's arrays are in reference cycles, and would wait long to go.
-                gc.collect()
+                _release_the_last_network()
                 for warm_up in service.warm_ups:
                     try:
                         warm_up()
@@ -64,7 +71,7 @@ def _keep_warm(service: Service) -> None:
                     except Exception:
                         log.exception("a warm-up failed")
                 time.sleep(_SECONDS_FOR_OLD_QUERIES)
-                gc.collect()
+                _release_the_last_network()
         time.sleep(_SECONDS_BETWEEN_LOOKS)
 
 
