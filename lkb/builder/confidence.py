@@ -52,8 +52,9 @@ def confidence(
         marked = vocabulary.labels & LABELS[label] != 0
         if label == "archaic":
             marked &= vocabulary.zipf < _ZIPF_OF_A_LIVING_WORD
-        log_odds += np.log(kept) * (marked[network.target] & ~marked[network.word])
-        held_back |= marked[network.target] & ~marked[network.word]
+        unasked = marked[network.target] & ~marked[network.word]
+        log_odds += np.log(kept) * unasked
+        held_back |= unasked
 
     ours = network.sources >> sources.index(OWN_SOURCE) & 1
     likelihood = np.maximum(expit(log_odds), ours * _LEAST_FOR_OUR_OWN_PAIRS)

@@ -89,7 +89,7 @@ def _commonness(network: Network, vocabulary: Vocabulary) -> Signs:
 
 
 def _word_classes(network: Network) -> Signs:
-    by_pos = network.votes_by_pos().astype(np.float32)
+    by_pos = network.votes_by_pos.astype(np.float32)
     share = np.full((len(by_pos), 16), 0.7, np.float32)
     share[:, list(pos.NAMES)] = by_pos[:, :-1] / np.maximum(by_pos[:, :-1].max(axis=1), 1)[:, None]
     own_share = share[network.word, network.own_pos >> 4]

@@ -7,6 +7,7 @@ import numpy as np
 
 from lkb import pos
 from lkb.builder.votes import INVERSE, Relations
+from lkb.storage.layout import adjacency_keys, answers_id
 
 
 @dataclass
@@ -28,7 +29,7 @@ class Network:
     @cached_property
     def list_number(self) -> np.ndarray:
         """The same for the answers of one word and relation, which are ranked together."""
-        keys = self.word.astype(np.int64) << 8 | self.relation
+        keys = answers_id(self.word.astype(np.int64), self.relation)
         return np.unique(keys, return_inverse=True)[1]
 
     def best_of_list(self, values: np.ndarray) -> np.ndarray:
@@ -41,8 +42,9 @@ class Network:
         share: np.ndarray = values / np.maximum(self.best_of_list(values), 1e-6)
         return share
 
+    @cached_property
     def votes_by_pos(self) -> np.ndarray:
-        """Return each word's votes as a noun, verb, adjective and adverb, and in all."""
+        """Each word's votes as a noun, verb, adjective and adverb, and in all."""
         shares = [self.votes * (self.own_pos & bit > 0) for bit in pos.NAMES] + [self.votes]
         totals = [np.bincount(self.word, share, len(self.starts) - 1) for share in shares]
         return np.stack(totals, axis=1).astype(np.int64)
@@ -52,7 +54,7 @@ def both_directions(relations: Relations, word_count: int) -> Network:
     word = np.concatenate([relations.a, relations.b])
     target = np.concatenate([relations.b, relations.a])
     relation = np.concatenate([relations.type, INVERSE[relations.type]])
-    order = np.argsort((word.astype(np.int64) << 28 | target) << 8 | relation)
+    order = np.argsort(adjacency_keys(word, target, relation))
     place = np.empty(len(order), np.int32)
     place[order] = np.arange(len(order))
     return Network(

@@ -45,7 +45,7 @@ def words(vocabulary: Vocabulary, network: Network) -> Iterator[Row]:
         np.arange(len(texts)),
         texts,
         vocabulary.zipf,
-        *network.votes_by_pos().T,
+        *network.votes_by_pos.T,
         vocabulary.headword,
         vocabulary.labels,
         pt_pt,
@@ -66,7 +66,7 @@ def relations(merged: Relations) -> Iterator[Row]:
 
 
 def answers(vocabulary: Vocabulary, network: Network) -> Iterator[Row]:
-    keys = network.word.astype(np.int64) << 8 | network.relation
+    keys = layout.answers_id(network.word.astype(np.int64), network.relation)
     # The sort is stable, so among equals the more common word leads.
     order = np.argsort(keys << 16 | layout.FULL_CONFIDENCE - network.confidence, kind="stable")
     facts = np.empty(len(order), [(name, layout.ARRAY_TYPES[name]) for name in layout.FACT_TYPES])

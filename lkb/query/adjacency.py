@@ -9,7 +9,7 @@ from lkb.query.graphs import Graph
 from lkb.query.overlay import Overlay, endorsed
 from lkb.relations import BY_CODE
 from lkb.storage.database import Database
-from lkb.storage.layout import ARRAY_TYPES, FULL_CONFIDENCE, USER_BIT, Fact
+from lkb.storage.layout import ARRAY_TYPES, FULL_CONFIDENCE, USER_BIT, Fact, adjacency_keys
 
 
 @dataclass(frozen=True)
@@ -74,11 +74,6 @@ class Adjacency:
         return self.where(keep)
 
 
-def _keys(word: np.ndarray, target: np.ndarray, relation: np.ndarray) -> np.ndarray:
-    keys: np.ndarray = (word.astype(np.int64) << 28 | target) << 8 | relation
-    return keys
-
-
 def _edited(stored: Adjacency, overlay: Overlay) -> Adjacency:
     word, target, relation, added = np.array(
         sorted(
@@ -88,7 +83,8 @@ def _edited(stored: Adjacency, overlay: Overlay) -> Adjacency:
         )
     ).T
     words = stored.row_words()
-    keys, changed = _keys(words, stored.targets, stored.relation), _keys(word, target, relation)
+    keys = adjacency_keys(words, stored.targets, stored.relation)
+    changed = adjacency_keys(word, target, relation)
     places = np.searchsorted(keys, changed)
     present = np.append(keys, -1)[places] == changed
 

@@ -119,7 +119,7 @@ class Database:
 
     def answers(self, word: int, relation: int | None) -> list[tuple[int, str, bytes]]:
         """Return (relation, words, facts) for one relation of `word`, or for each of them."""
-        first = word * 256 + (relation or 0)
+        first = layout.answers_id(word, relation or 0)
         return self.rows(
             "SELECT id & 255, words, facts FROM answers WHERE id BETWEEN ? AND ?",
             (first, first + 255 if relation is None else first),

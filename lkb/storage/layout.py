@@ -1,7 +1,10 @@
 """Facts about the database format that the builder and the readers share."""
 
 import struct
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    import numpy as np
 
 APPLICATION_ID = 0x4C4B4250  # "LKBP"
 REVISION = "0001"
@@ -41,3 +44,16 @@ FACT = struct.Struct("<" + "".join(FACT_TYPES.values()))
 ARRAY_TYPES = {"starts": "<i", "relation": "B"} | {
     name: f"<{code}" for name, code in FACT_TYPES.items()
 }
+
+
+def answers_id(word: Any, relation: Any) -> Any:
+    """Return the id of a row of `answers`, from two ints, or from arrays with `word` as int64."""
+    return word << 8 | relation
+
+
+def adjacency_keys(
+    word: "np.ndarray", target: "np.ndarray", relation: "np.ndarray"
+) -> "np.ndarray":
+    """Return what the adjacency arrays are sorted by: the builder's order, which edits rely on."""
+    keys: np.ndarray = (word.astype("int64") << 28 | target) << 8 | relation
+    return keys
