@@ -10,18 +10,18 @@ import networkx
 import lkb
 from benchmarks.harness import Context, Result, python_process, timed
 from lkb.exports import FORMATS, export
-from lkb.tables.save import FILE_FORMATS
+from lkb.io.tables.save import FILE_FORMATS
 
 _WRITE = """
 import sys
-from lkb.tables.save import save_table
+from lkb.io.tables.save import save_table
 numbers = range(int(sys.argv[2]))
 rows = ([f"O cão ladra há {n} noites.", f"Um cão cala-se {n} vezes.", n] for n in numbers)
 save_table(rows, ["a", "b", "id"], sys.argv[1])
 """
 _READ = """
 import sys
-from lkb.tables.read import Role, read_table
+from lkb.io.tables.read import Role, read_table
 with read_table(sys.argv[1], [Role("a"), Role("b")]) as table:
     assert sum(1 for _ in table) == int(sys.argv[2])
 """

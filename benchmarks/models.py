@@ -9,10 +9,10 @@ import lkb
 import sts
 from benchmarks.harness import Context, Result, python_process, timed
 from benchmarks.scoring import MINILM, PEER_PAIRS, minilm_seconds_per_pair, unseen_pairs
-from lkb.tables.save import save_table
+from lkb.io.tables.save import save_table
 from sts.alignment.embedding import Embedder
-from sts.checks import Pair
-from sts.fast.runtime import in_threads, open_session
+from sts.datasets.checks import Pair
+from sts.models.shipped.runtime import in_threads, open_session
 
 # For each model: its target, the pairs to time it on, and the sizes of its two files.
 MODELS = {"fast": (100, 4000, (8000, 80_000)), "accurate": (3, 1000, (200, 2000))}

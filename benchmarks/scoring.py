@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import sts
 from benchmarks.harness import Context, Result, python_process, timed
-from lkb.tables.save import save_table
-from sts.checks import Pair
+from lkb.io.tables.save import save_table
+from sts.datasets.checks import Pair
 
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 PEER_PAIRS = 300

@@ -4,8 +4,8 @@ import random
 from pathlib import Path
 
 import sts
-from sts.checks import Pair
-from sts.text import words
+from lkb.text.tokens import words
+from sts.datasets.checks import Pair
 
 
 def news_pairs(data: Path) -> list[Pair]:

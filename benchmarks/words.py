@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from benchmarks.harness import Context, Result, python_process
 from benchmarks.texts import distinct_forms, news_pairs
-from sts.text import words
+from lkb.text.tokens import words
 
 _FORMS = "import sys; forms = open(sys.argv[1], encoding='utf-8').read().split()\n"
 _OURS = _FORMS + "import lkb; kb = lkb.open()\nfor form in forms: kb.lemmas(form)"

@@ -4,23 +4,23 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from sts.dataset import LabelledPairs as LabelledPairs
+    from sts.batch.frames import score_frame as score_frame
+    from sts.datasets.labelled_files import read_labelled as read_labelled
+    from sts.datasets.labelled_pairs import LabelledPairs as LabelledPairs
     from sts.evaluation.run import evaluate as evaluate
-    from sts.loading import load as load
-    from sts.overlap.measures import cosine_plus as cosine_plus
-    from sts.overlap.measures import jaccard_plus as jaccard_plus
-    from sts.overlap.relation_counts import relation_counts as relation_counts
-    from sts.overlap.substitution import substitute as substitute
-    from sts.pair_files.labelled import read_labelled as read_labelled
+    from sts.models.loading import load as load
+    from sts.models.overlap.measures import cosine_plus as cosine_plus
+    from sts.models.overlap.measures import jaccard_plus as jaccard_plus
+    from sts.models.overlap.relation_counts import relation_counts as relation_counts
+    from sts.models.overlap.substitution import substitute as substitute
+    from sts.models.scorer import Scorer as Scorer
+    from sts.models.training import train as train
     from sts.papers.pair_features import PairFeatures as PairFeatures
     from sts.results import Entailment as Entailment
     from sts.results import Explanation as Explanation
-    from sts.scale.frames import score_frame as score_frame
-    from sts.scorer import Scorer as Scorer
     from sts.search.duplicates import dedupe as dedupe
     from sts.search.index import Index as Index
     from sts.search.rows import Hit as Hit
-    from sts.training import train as train
 
 # Each name is imported on first use, so that `import sts` and the command line start at once.
 _MODULES = {
@@ -28,19 +28,19 @@ _MODULES = {
     "Explanation": "results",
     "Hit": "search.rows",
     "Index": "search.index",
-    "LabelledPairs": "dataset",
+    "LabelledPairs": "datasets.labelled_pairs",
     "PairFeatures": "papers.pair_features",
-    "Scorer": "scorer",
-    "cosine_plus": "overlap.measures",
+    "Scorer": "models.scorer",
+    "cosine_plus": "models.overlap.measures",
     "dedupe": "search.duplicates",
     "evaluate": "evaluation.run",
-    "jaccard_plus": "overlap.measures",
-    "load": "loading",
-    "read_labelled": "pair_files.labelled",
-    "relation_counts": "overlap.relation_counts",
-    "score_frame": "scale.frames",
-    "substitute": "overlap.substitution",
-    "train": "training",
+    "jaccard_plus": "models.overlap.measures",
+    "load": "models.loading",
+    "read_labelled": "datasets.labelled_files",
+    "relation_counts": "models.overlap.relation_counts",
+    "score_frame": "batch.frames",
+    "substitute": "models.overlap.substitution",
+    "train": "models.training",
 }
 __all__ = list(_MODULES)
 

@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 
 import sts
-from sts.evaluation.run import Answers, compare
-from sts.neural import stacking
+from sts.datasets.comparison import Answers, compare
+from sts.models.neural import stacking
 
 SETTINGS = {"epochs": 2, "learning_rate": 1e-4}
 

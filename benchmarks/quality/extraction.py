@@ -12,13 +12,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from lkb.morphology.frequency import Frequencies
+from lkb.morphology.normal_form import normalise
+from lkb.morphology.spelling import unify
 from lkb.relations import BY_CODE
 from lkb.sources.catalogue import select
 from lkb.sources.gather import gather
 from lkb.sources.harvest import Harvest
-from lkb.words.frequency import Frequencies
-from lkb.words.spelling import unify
-from lkb.words.text import normalise
 
 Triple = tuple[str, int, str]
 

@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import lkb
-from lkb.words.orthography import respell
-from lkb.words.text import normalise
+from lkb.morphology.normal_form import normalise
+from lkb.morphology.orthography import respell
 
 TAGS = ("NOUN", "VERB", "ADJ")
 Token = tuple[str, str, str]

@@ -12,9 +12,9 @@ import numpy as np
 
 import lkb
 import sts
-from sts.accurate.model import AccurateScorer
-from sts.evaluation.run import Answers, compare
-from sts.fast.model import FastScorer
+from sts.datasets.comparison import Answers, compare
+from sts.models.shipped.accurate import AccurateScorer
+from sts.models.shipped.model import FastScorer
 from sts.recipe.corpora import FILES, TEST_FILES
 from sts.results import ENTAILMENT, NONE
 

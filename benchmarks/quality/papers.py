@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 import sts
-from sts.evaluation.run import Answers, compare
+from sts.datasets.comparison import Answers, compare
 
 VARIETIES = ("ptpt", "ptbr")
 METRICS = {"pearson": "{:.3f}", "mse": "{:.3f}", "accuracy": "{:.1%}", "macro_f1": "{:.3f}"}

@@ -19,11 +19,11 @@ from lkb.builder.network import both_directions
 from lkb.builder.vocabulary import make_vocabulary
 from lkb.builder.votes import merge
 from lkb.builder.word_vectors import save_vectors
+from lkb.morphology.normal_form import normalise
 from lkb.relations import BY_NAME
 from lkb.sources.catalogue import catalogue, select
 from lkb.sources.gather import gather
 from lkb.sources.harvest import Harvest
-from lkb.words.text import normalise
 from sts.alignment.lexicon import MODELS, NO_VECTOR, ROW, load_lexicon
 
 DEVELOPMENT_SET = Path(__file__).with_name("ranking-dev.tsv")

@@ -18,10 +18,10 @@ from sklearn.linear_model import LogisticRegression
 
 import sts
 from benchmarks.search import real_sentences, with_definitions
+from lkb.text.tokens import stems
 from sts.search import duplicates, ranking
 from sts.search.analysis import shared_analyser
 from sts.search.postings import largest
-from sts.text import stems
 
 RERANKERS = {"none": None, "fast": "fast", "accurate": "accurate"}
 _PARAPHRASE_SCORE = 3.75

@@ -11,11 +11,11 @@ from lkb.builder.triangles import SUPPORTS, supports
 from lkb.builder.vocabulary import Vocabulary
 from lkb.builder.word_vectors import usage_signs
 from lkb.kernels import compiled
+from lkb.morphology.lists import stop_words
+from lkb.morphology.normal_form import unaccented
 from lkb.relations import ANTONYM, HYPERNYM, HYPONYM, SYNONYM
 from lkb.sources.catalogue import Source
 from lkb.sources.harvest import Harvest
-from lkb.words.lists import stop_words
-from lkb.words.text import unaccented
 
 Signs = Iterator[tuple[str, np.ndarray]]
 

@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
+from lkb.morphology.normal_form import unaccented
 from lkb.records import Entry
-from lkb.words.text import unaccented
 
 
 class DraftLexicon:

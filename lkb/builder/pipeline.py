@@ -16,7 +16,7 @@ from lkb.builder.network import both_directions
 from lkb.builder.vocabulary import make_vocabulary
 from lkb.builder.votes import merge
 from lkb.errors import DamagedDatabaseError, DatabaseError, SourceError
-from lkb.files import replacing_file
+from lkb.io.files import replacing_file
 from lkb.paths import StrPath
 from lkb.records import SourceOutcome
 from lkb.sources.catalogue import catalogue, select

@@ -10,12 +10,12 @@ from lkb.builder.lexicon import DraftLexicon
 from lkb.builder.network import Network
 from lkb.builder.vocabulary import Vocabulary
 from lkb.builder.votes import Relations
+from lkb.morphology.frequency import commonest_forms
+from lkb.morphology.lemmas import Lemmatiser
+from lkb.morphology.normal_form import unaccented
 from lkb.relations import BY_CODE
 from lkb.sources.harvest import Harvest
 from lkb.storage import layout
-from lkb.words.frequency import commonest_forms
-from lkb.words.lemmas import Lemmatiser
-from lkb.words.text import unaccented
 
 Row = tuple[Any, ...]
 _ROWS_AT_A_TIME = 100_000

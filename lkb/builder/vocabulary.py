@@ -8,15 +8,15 @@ import numpy as np
 
 from lkb import pos
 from lkb.builder.lexicon import DraftLexicon
+from lkb.morphology.frequency import Frequencies
+from lkb.morphology.lemmas import Lemmatiser
+from lkb.morphology.lists import listed, obscene_words
+from lkb.morphology.normal_form import normalise
+from lkb.morphology.spelling import Spelling, unify
+from lkb.morphology.varieties import exclusive_words
 from lkb.sources.catalogue import Source
 from lkb.sources.harvest import Harvest
 from lkb.storage.layout import LABELS
-from lkb.words.frequency import Frequencies
-from lkb.words.lemmas import Lemmatiser
-from lkb.words.lists import listed, obscene_words
-from lkb.words.spelling import Spelling, unify
-from lkb.words.text import normalise
-from lkb.words.varieties import exclusive_words
 
 
 @dataclass

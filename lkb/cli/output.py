@@ -56,7 +56,7 @@ def print_rows(rows: Iterable[Sequence[Any]], columns: Sequence[str], output_for
         for line in _table_lines(rows, columns):
             click.echo(line)
     else:
-        from lkb.tables.write import write_rows
+        from lkb.io.tables.write import write_rows
 
         write_rows(rows, columns, output_format, sys.stdout)
         sys.stdout.flush()

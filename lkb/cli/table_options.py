@@ -29,7 +29,7 @@ def table_options(roles: str) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def with_table(*args: Any, columns: str | None, **kwargs: Any) -> Any:
-            from lkb.tables.source import TableOptions
+            from lkb.io.tables.source import TableOptions
 
             names = tuple(name.strip() for name in columns.split(",")) if columns else ()
             table = TableOptions(names, *(kwargs.pop(key) for key in TableOptions._fields[1:]))

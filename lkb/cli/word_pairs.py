@@ -9,8 +9,8 @@ from lkb.cli.output import note, print_rows
 from lkb.cli.table_options import table_options
 
 if TYPE_CHECKING:
-    from lkb.tables.read import TableOptions
-    from lkb.tables.word_pairs import Measure
+    from lkb.io.tables.read import TableOptions
+    from lkb.io.tables.word_pairs import Measure
 
 
 def pair_inputs(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -41,7 +41,7 @@ def print_measured(
         return value
     if pairs is None or a is not None:
         raise click.UsageError("give two words, or --pairs FILE")
-    from lkb.tables.word_pairs import measured_pairs
+    from lkb.io.tables.word_pairs import measured_pairs
 
     with measured_pairs(pairs, table, column, measure) as (rows, columns, notes):
         for message in notes:

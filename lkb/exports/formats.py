@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lkb.errors import InputError
-from lkb.files import refuse_overwriting, replacing_file
+from lkb.io.files import refuse_overwriting, replacing_file
 from lkb.paths import StrPath, edits_path
 from lkb.relations import Relations
 from lkb.storage.opening import has_our_header
 
 if TYPE_CHECKING:
     from lkb import KnowledgeBase
-    from lkb.tables.source import TableOptions
+    from lkb.io.tables.source import TableOptions
 
 
 class Format(NamedTuple):
@@ -91,7 +91,7 @@ def export(
     search synonyms alone.
     """
     from lkb.exports.selection import Selection
-    from lkb.tables.save import open_text_output
+    from lkb.io.tables.save import open_text_output
 
     name = _format_name(format)
     kind = FORMATS[name]

@@ -6,9 +6,9 @@ from typing import Any, TextIO
 
 from lkb.exports.pieces import Piece, write_pieces
 from lkb.exports.selection import Selection
-from lkb.query.views import decoded
+from lkb.graph.views import decoded
+from lkb.io.tables.write import flat_cell
 from lkb.records import Link
-from lkb.tables.write import flat_cell
 
 _TYPES = {"votes": "int", "confidence": "double"}
 

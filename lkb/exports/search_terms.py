@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 
 from lkb.errors import InputError
 from lkb.exports.selection import Selection
+from lkb.io.tables.read import Role, TableOptions, read_table
+from lkb.morphology.lists import stop_words
+from lkb.morphology.normal_form import normalise
 from lkb.paths import StrPath
-from lkb.tables.read import Role, TableOptions, read_table
-from lkb.words.lists import stop_words
-from lkb.words.text import normalise
 
 # The rest of Lucene's Portuguese list, which has a few that we do not count as function words.
 _LUCENE_STOP_WORDS = (
@@ -35,7 +35,7 @@ _TEXT = Role(
 
 class SearchTerms:
     def __init__(self, selection: Selection, keep_stop_words: bool) -> None:
-        from lkb.words.frequency import Frequencies
+        from lkb.morphology.frequency import Frequencies
 
         self._words, self._keep_stop_words = selection.words, keep_stop_words
         self._stop_words = stop_words().union(_LUCENE_STOP_WORDS.split())

@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from lkb.errors import InputError
+from lkb.graph import views
+from lkb.graph.provenance import describe_sources
+from lkb.graph.snapshot import Snapshot, per_snapshot
+from lkb.graph.variety import parse_variety
 from lkb.pos import NAMES
-from lkb.query import views
-from lkb.query.provenance import describe_sources
-from lkb.query.snapshot import Snapshot, per_snapshot
-from lkb.query.variety import parse_variety
 from lkb.records import Link, SourceInfo
 from lkb.relations import Relations
 from lkb.sources.catalogue import catalogue

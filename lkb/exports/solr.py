@@ -14,11 +14,11 @@ import numpy as np
 from lkb.errors import InputError
 from lkb.exports.search_terms import SearchTerms, words_in
 from lkb.exports.selection import Selection
+from lkb.graph.adjacency import Adjacency
+from lkb.io.tables.source import TableOptions
 from lkb.paths import StrPath
-from lkb.query.adjacency import Adjacency
 from lkb.relations import BY_CODE, HYPERNYM, HYPONYM, SYNONYM, parse_relations
 from lkb.storage.layout import LABELS, USER_BIT
-from lkb.tables.source import TableOptions
 
 DEFAULT_CONFIDENCE = 0.7
 DEFAULT_LIMIT = 4

@@ -7,9 +7,9 @@ from typing import Any, TextIO
 
 from lkb.exports.pieces import write_pieces
 from lkb.exports.selection import Selection
-from lkb.query.views import decoded
+from lkb.graph.views import decoded
+from lkb.io.tables.write import write_rows
 from lkb.records import Link
-from lkb.tables.write import write_rows
 
 
 def _cell(output_format: str, ending: str, value: Any) -> str:

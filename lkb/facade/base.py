@@ -3,8 +3,8 @@
 from abc import ABC, abstractmethod
 
 from lkb.errors import InputError
-from lkb.query.lookup import RelationNames
-from lkb.query.snapshot import Snapshot
+from lkb.graph.lookup import RelationNames
+from lkb.graph.snapshot import Snapshot
 from lkb.relations import Relations
 
 

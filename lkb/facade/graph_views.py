@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     import pandas
     import rdflib
 
-    from lkb.query.adjacency import Adjacency
+    from lkb.graph.adjacency import Adjacency
 
 
 class GraphViews(Facade):
@@ -36,7 +36,7 @@ class GraphViews(Facade):
     def _link_columns(
         self, graph: str, relation: Relations, pos: str | None
     ) -> Iterator[list["np.ndarray"]]:
-        from lkb.query import views
+        from lkb.graph import views
 
         return views.link_columns(
             self.snapshot(), graph, relation_names(relation), pos, self.variety
@@ -46,7 +46,7 @@ class GraphViews(Facade):
         self, graph: str = "all", relation: Relations = None, pos: str | None = None
     ) -> Iterator[Link]:
         """Yield each relation of a graph once."""
-        from lkb.query import views
+        from lkb.graph import views
 
         return views.links(self._link_columns(graph, relation, pos))
 
@@ -54,7 +54,7 @@ class GraphViews(Facade):
         self, graph: str = "all", relation: Relations = None, pos: str | None = None
     ) -> "pandas.DataFrame":
         """Return a graph as a table with the columns of `Link`."""
-        from lkb.query import views
+        from lkb.graph import views
 
         return views.to_pandas(self._link_columns(graph, relation, pos))
 
@@ -62,7 +62,7 @@ class GraphViews(Facade):
         self, graph: str = "all", relation: Relations = None, pos: str | None = None
     ) -> "networkx.MultiGraph":
         """Return a graph with one undirected edge for each relation, carrying its `Link` fields."""
-        from lkb.query import views
+        from lkb.graph import views
 
         return views.to_networkx(self._link_columns(graph, relation, pos))
 

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 from lkb.facade.base import checked_count, relation_names
 from lkb.facade.graph_views import GraphViews
 from lkb.facade.meaning import MeaningQueries
+from lkb.graph import editing
+from lkb.graph.snapshot import Snapshot
+from lkb.graph.variety import parse_variety
+from lkb.graph.vocabulary import checked_word
 from lkb.paths import StrPath, database_path, edits_path
 from lkb.pos import parse_pos
-from lkb.query import editing
-from lkb.query.snapshot import Snapshot
-from lkb.query.variety import parse_variety
-from lkb.query.vocabulary import checked_word
 from lkb.records import Edit, Entry, GraphStats, Link, Related, SourceInfo
 from lkb.relations import ANTONYM, BY_CODE, HYPERNYM, HYPONYM, SYNONYM, Relations
 from lkb.storage.layout import SECONDS_BETWEEN_CHECKS
@@ -21,9 +21,9 @@ from lkb.storage.layout import SECONDS_BETWEEN_CHECKS
 if TYPE_CHECKING:
     import numpy as np
 
-    from lkb.query.routes import Routes
+    from lkb.graph.routes import Routes
+    from lkb.io.tables.read import TableOptions
     from lkb.senses.records import SenseChoice
-    from lkb.tables.read import TableOptions
 
 _FEW_PAIRS = 300
 
@@ -84,13 +84,13 @@ class KnowledgeBase(MeaningQueries, GraphViews):
 
     def stats(self) -> list[GraphStats]:
         """Return the size of each graph."""
-        from lkb.query import views
+        from lkb.graph import views
 
         return list(views.stats(self.snapshot()))
 
     def sources(self) -> list[SourceInfo]:
         """Return each source of the catalogue, with its part in this database."""
-        from lkb.query.provenance import describe_sources
+        from lkb.graph.provenance import describe_sources
 
         return describe_sources(self.snapshot().database.sources)
 
@@ -112,7 +112,7 @@ class KnowledgeBase(MeaningQueries, GraphViews):
 
     def suggestions(self, word: str, limit: int = 3) -> list[str]:
         """Return the known words that `word` may be a misspelling of."""
-        from lkb.words.suggest import suggest
+        from lkb.morphology.suggest import suggest
 
         return suggest(checked_word(word), self.words(), checked_count("limit", limit) or 0)
 
@@ -277,7 +277,7 @@ class KnowledgeBase(MeaningQueries, GraphViews):
 
         `say` is told how the file was read, such as that a title was skipped.
         """
-        from lkb.query.glossary import read_glossary
+        from lkb.graph.glossary import read_glossary
 
         triples, notes = read_glossary(self.snapshot(), file, relation, table)
         for note in notes:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from lkb.errors import InputError
+from lkb.graph.vocabulary import Vocabulary, checked_word
 from lkb.pos import NAMES, parse_pos
-from lkb.query.vocabulary import Vocabulary, checked_word
 from lkb.senses.concepts import OFFSET
 from lkb.senses.hierarchy import Hierarchy
 from lkb.senses.inventory import Inventory

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from lkb.morphology.normal_form import unaccented
 from lkb.relations import BY_CODE, HYPERNYM, HYPONYM
 from lkb.senses.ties import CACHED_WORDS, Ties
-from lkb.words.text import unaccented
 
 if TYPE_CHECKING:
-    from lkb.query.snapshot import Snapshot
+    from lkb.graph.snapshot import Snapshot
 
 OFFSET = re.compile(r"[0-9]{8}-[nvar]")
 _IS_OFFSET = f"GLOB '{'[0-9]' * 8}-[nvar]'"

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from lkb.morphology.lists import stop_words
 from lkb.relations import HYPERNYM, HYPONYM
 from lkb.senses.concepts import Concepts, Definition, stem
 from lkb.senses.meaning import Meaning
 from lkb.senses.ties import CACHED_WORDS, Ties
-from lkb.words.lists import stop_words
 
 if TYPE_CHECKING:
-    from lkb.query.snapshot import Snapshot
+    from lkb.graph.snapshot import Snapshot
 
 _TOKEN = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _USAGE_MARK = re.compile(r"^\([^)]*\)")

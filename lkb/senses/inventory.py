@@ -20,7 +20,7 @@ from lkb.senses.ties import CACHED_WORDS, USER_VOTES, Ties
 from lkb.storage.layout import USER_BIT
 
 if TYPE_CHECKING:
-    from lkb.query.snapshot import Snapshot
+    from lkb.graph.snapshot import Snapshot
 
 _LEAST_WEIGHT = 1.0
 _LEAST_VOTES = 2

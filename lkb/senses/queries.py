@@ -5,9 +5,9 @@ from functools import cache, lru_cache
 from itertools import chain, islice, pairwise
 from typing import TYPE_CHECKING
 
+from lkb.graph.lookup import RelationNames
+from lkb.graph.variety import Variety, parse_variety
 from lkb.pos import NAMES, parse_pos
-from lkb.query.lookup import RelationNames
-from lkb.query.variety import Variety, parse_variety
 from lkb.records import Related
 from lkb.relations import BY_CODE, BY_NAME, SYNONYM, parse_relations
 from lkb.senses.choice import Chooser, in_common_use
@@ -21,7 +21,7 @@ from lkb.senses.wording import Wording
 from lkb.storage.layout import USER_BIT
 
 if TYPE_CHECKING:
-    from lkb.query.snapshot import Snapshot
+    from lkb.graph.snapshot import Snapshot
 
 _HYPERNYMS_SHOWN = 3
 SenseChoices = tuple[SenseChoice, SenseChoice]

@@ -10,7 +10,7 @@ from lkb.relations import HYPERNYM, HYPONYM
 from lkb.storage.layout import FACT, FACT_TYPES, FULL_CONFIDENCE, LABELS, USER_BIT, answers_id
 
 if TYPE_CHECKING:
-    from lkb.query.snapshot import Snapshot
+    from lkb.graph.snapshot import Snapshot
 
 CACHED_WORDS = 1 << 12
 USER_VOTES = 6

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from lkb.query.variety import Variety
+from lkb.graph.variety import Variety
+from lkb.morphology.normal_form import unaccented
 from lkb.relations import SYNONYM
 from lkb.senses.hierarchy import Rung
 from lkb.senses.meaning import Meaning
 from lkb.senses.ties import Ties
-from lkb.words.text import unaccented
 
 _LEAST_MEMBER_SUPPORT = 0.9
 

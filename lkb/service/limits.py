@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from lkb.query.vocabulary import MAX_WORD_LENGTH
+from lkb.graph.vocabulary import MAX_WORD_LENGTH
 
 MEGABYTE = 1 << 20
 

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import orjson
 
 from lkb.errors import LimitError
+from lkb.io.tables import write
 from lkb.service.limits import ANSWER_BYTES, MEGABYTE
-from lkb.tables import write
 
 MEDIA_TYPES = {
     "json": "application/json",

@@ -14,8 +14,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from lkb.errors import InputError, LimitError
+from lkb.io.tables.source import TableOptions
 from lkb.service.limits import MEGABYTE, UNPACKED_BYTES, Name
-from lkb.tables.source import TableOptions
 
 Ending = Annotated[
     Literal["csv", "tsv", "txt", "json", "jsonl", "xml", "xlsx", "parquet"] | None,

@@ -9,7 +9,7 @@ from lkb.similarity.network import NetworkSimilarity
 from lkb.storage.layout import LABELS
 
 if TYPE_CHECKING:
-    from lkb.query.snapshot import Snapshot
+    from lkb.graph.snapshot import Snapshot
 
 _LEAST_CANDIDATES = 200
 _EVERY_POS = 15

@@ -12,7 +12,7 @@ from lkb.similarity.profiles import OPPOSED, Profiles, compare
 from lkb.storage.layout import FULL_CONFIDENCE
 
 if TYPE_CHECKING:
-    from lkb.query.snapshot import Snapshot
+    from lkb.graph.snapshot import Snapshot
 
 # The user's word on a pair outranks its surroundings: (relation, added) gives the score's range.
 _RANGE_AFTER_EDIT = {

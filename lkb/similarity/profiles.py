@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from lkb.graph.adjacency import Adjacency
 from lkb.pos import VERB
-from lkb.query.adjacency import Adjacency
 from lkb.relations import ANTONYM, BY_NAME, HYPERNYM, HYPONYM, SYNONYM
 from lkb.senses.ties import USER_VOTES
 from lkb.similarity.ancestry import Ancestry

@@ -5,14 +5,14 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from lkb.errors import InputError
+from lkb.graph.vocabulary import checked_word
 from lkb.pos import parse_pos
-from lkb.query.vocabulary import checked_word
 from lkb.senses.comparison import MEASURES
 from lkb.senses.queries import SenseQueries
 from lkb.senses.records import Neighbour, SenseChoice
 
 if TYPE_CHECKING:
-    from lkb.query.snapshot import Snapshot
+    from lkb.graph.snapshot import Snapshot
     from lkb.similarity.ancestry import Ancestry
     from lkb.similarity.nearest import Nearest
     from lkb.similarity.network import NetworkSimilarity

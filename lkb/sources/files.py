@@ -15,8 +15,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
 
-from lkb.decoding import encoding_of, garbled_at
 from lkb.errors import SourceError
+from lkb.io.decoding import encoding_of, garbled_at
 
 MEGABYTE = 1 << 20
 MAX_WHOLE_BYTES = 256 * MEGABYTE

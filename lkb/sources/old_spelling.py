@@ -1,7 +1,7 @@
 """Today's spelling for a dictionary from 1913.
 
-lkb.words spares any old-looking form that is in use today, as it may be a loanword or a name: pelle
-and bello are Italian. In this dictionary such a form is known to be old, so here it changes too.
+lkb.morphology spares any old-looking form that is in use today, as it may be a loanword or a name:
+pelle and bello are Italian. In this dictionary such a form is known to be old, so it changes too.
 """
 
 import re
@@ -9,7 +9,7 @@ from functools import cache
 
 from wordfreq import freq_to_zipf, get_frequency_dict
 
-from lkb.words.archaic import modernise, simplified
+from lkb.morphology.archaic import modernise, simplified
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _OLD_LETTERS = re.compile(r"[ptr]h|[yý]|([bdfglmnpt])\1")

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
+from lkb.morphology.varieties import variety_pairs
 from lkb.relations import SYNONYM
 from lkb.sources.catalogue import Source
-from lkb.words.varieties import variety_pairs
 
 if TYPE_CHECKING:
     from lkb.sources.harvest import Harvest

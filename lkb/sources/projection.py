@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from lkb.morphology.normal_form import unaccented
 from lkb.relations import BY_NAME
 from lkb.sources.collector import word_pairs
 from lkb.sources.harvest import Harvest
-from lkb.words.text import unaccented
 
 # These links say that one English word is formed from another. Between Portuguese synsets they
 # hold only for words of one family: rapidamente is a manner of rápido, but depressa is not.

@@ -15,7 +15,7 @@ import requests
 import urllib3
 
 from lkb.errors import SourceError
-from lkb.files import replacing_file
+from lkb.io.files import replacing_file
 from lkb.sources.cache import checksum
 from lkb.sources.catalogue import Download
 

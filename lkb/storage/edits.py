@@ -37,7 +37,7 @@ def read_edits(path: Path) -> EditLog:
     try:
         if not path.exists():
             return EditLog([], 1)
-        from lkb.files import patiently
+        from lkb.io.files import patiently
 
         stored = json.loads(patiently(path.read_bytes))
         if stored["format"] > FORMAT_VERSION:
@@ -58,7 +58,7 @@ def changing_edits(path: Path) -> Iterator[EditLog]:
     """Yield the log, and save it whole when the block succeeds. Writers take turns."""
     from filelock import FileLock, Timeout
 
-    from lkb.files import replacing_file
+    from lkb.io.files import replacing_file
 
     try:
         with FileLock(f"{path}.lock", timeout=_LOCK_WAIT_SECONDS):

@@ -17,7 +17,7 @@ from sqlalchemy.exc import DBAPIError
 
 from lkb import paths
 from lkb.errors import DatabaseError
-from lkb.files import replacing_file
+from lkb.io.files import replacing_file
 from lkb.storage.seal import seal
 
 # It keeps the running migration in global variables.

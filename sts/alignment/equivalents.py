@@ -7,8 +7,8 @@ weigh them as evidence, and it has never met the user's jargon.
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
-from lkb.words.text import unaccented
-from lkb.words.varieties import variety_pairs
+from lkb.morphology.normal_form import unaccented
+from lkb.morphology.varieties import variety_pairs
 from sts.alignment.closed_classes import FUNCTION_WORDS
 from sts.alignment.grid import WordPair
 from sts.alignment.words import Reader, Word, spellings

@@ -9,7 +9,7 @@ import numpy as np
 
 from lkb.errors import ModelError
 from lkb.paths import DATA
-from sts.model_folder import read_arrays, write_arrays
+from sts.arrays import read_arrays, write_arrays
 
 MODELS = DATA / "models"
 LEXICON = "lexicon.safetensors"

@@ -10,11 +10,11 @@ from zlib import crc32
 
 import numpy as np
 
-from lkb.words.text import normalise, unaccented
+from lkb.memo import Memo
+from lkb.morphology.normal_form import normalise, unaccented
+from lkb.text.tokens import NEGATIONS, stem
 from sts.alignment.closed_classes import CONTRACTIONS, FUNCTION_WORDS, NUMBERS, PROGRESSIVE
 from sts.alignment.lexicon import CENTIZIPF, NO_VECTOR, POS, ROW, Lexicon
-from sts.memo import Memo
-from sts.text import NEGATIONS, stem
 
 _PUNCTUATION = r""".,;:!?¡¿'"“”„«»‹›()\[\]{}/\\|*…·•—―\-"""
 _TOKEN = re.compile(rf"(?:^-)?\d+(?:[.,:]\d+)*|[^\W\d]+|[^\w\s{_PUNCTUATION}]")

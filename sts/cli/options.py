@@ -7,10 +7,10 @@ import click
 
 from lkb.cli.options import chosen_database
 from lkb.cli.table_options import table_options
-from sts.systems import DEFAULT_MODEL
+from sts.models.systems import DEFAULT_MODEL
 
 if TYPE_CHECKING:
-    from sts.scorer import Scorer
+    from sts.models.scorer import Scorer
 
 model_option = click.option(
     "--model",
@@ -46,6 +46,6 @@ def gold_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def open_model(model: str) -> "Scorer":
-    from sts.loading import load
+    from sts.models.loading import load
 
     return load(model, chosen_database())

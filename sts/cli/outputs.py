@@ -35,7 +35,7 @@ def check_output(out: str | None, output_format: str | None, inputs: Iterable[st
         if output_format in _BINARY:
             raise click.UsageError(f"--format {output_format} needs --out FILE")
         return
-    from lkb.files import refuse_overwriting
+    from lkb.io.files import refuse_overwriting
     from lkb.paths import database_path, edits_path
 
     database = database_path(chosen_database())
@@ -52,6 +52,6 @@ def deliver(
     if out is None:
         print_rows(rows, columns, output_format or "table")
     else:
-        from lkb.tables.save import save_table
+        from lkb.io.tables.save import save_table
 
         save_table(rows, columns, out, output_format, arrow_types)

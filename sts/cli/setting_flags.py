@@ -5,8 +5,8 @@ from typing import Any
 import click
 
 from lkb.errors import LkbError
-from sts.settings import describe_settings
-from sts.systems import system_module
+from sts.models.settings import describe_settings
+from sts.models.systems import system_module
 
 
 class SettingsAsFlags(click.Command):

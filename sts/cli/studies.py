@@ -37,7 +37,7 @@ def study_command(
 
     def decorate(experiment: Experiment) -> click.Command:
         def run(files: tuple[str, ...], output_format: str, **given: Any) -> None:
-            from sts.pair_files.labelled import read_labelled
+            from sts.datasets.labelled_files import read_labelled
             from sts.papers.experiments.study import Study
 
             reading = {key: given.pop(key) for key in ("score_range", "label_names")}

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from sts.evaluation.metrics import Band
+from sts.datasets.metrics import Band
 
 _LEFT, _TOP, _SIZE = 48, 12, 280
 _MOST_POINTS = 3000

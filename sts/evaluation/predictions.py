@@ -3,14 +3,14 @@
 import numpy as np
 
 from lkb.errors import InputError
+from lkb.io.tables.read import Row, Table
 from lkb.paths import StrPath
-from lkb.tables.read import Row, Table
-from sts.dataset import LABEL_CODES, UNLABELLED, on_our_scale
-from sts.evaluation.run import Answers
-from sts.pair_files.labelled import LABEL, SCORE, Gold, parse_labels, parse_scores
-from sts.pair_files.read import FIRST, ID, SECOND, open_pairs
+from lkb.text.tokens import words
+from sts.datasets.comparison import Answers
+from sts.datasets.labelled_files import LABEL, SCORE, Gold, parse_labels, parse_scores
+from sts.datasets.labelled_pairs import LABEL_CODES, UNLABELLED, on_our_scale
+from sts.datasets.pair_files import FIRST, ID, SECOND, open_pairs
 from sts.results import HIGHEST, LOWEST
-from sts.text import words
 
 _ROLES = (
     SCORE._replace(aliases="predicted_score prediction predicted pred previsão score similarity"),

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from lkb.files import replacing_file
+from lkb.io.files import replacing_file
 from lkb.paths import StrPath
-from sts.dataset import LabelledPairs
-from sts.evaluation.metrics import METRICS, Band
+from sts.datasets.comparison import Answers, Evaluation
+from sts.datasets.labelled_pairs import LabelledPairs
+from sts.datasets.metrics import METRICS, Band
 from sts.evaluation.plots import band_bars, scatter
-from sts.evaluation.run import Answers, Evaluation
 
 _WORST_SHOWN = 15
 _STYLE = """

@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from lkb.words.lists import stop_words
-from sts.memo import Memo
+from lkb.memo import Memo
+from lkb.morphology.lists import stop_words
+from lkb.text.tokens import WORD, stem
 from sts.papers.resources.language import spacy_model
-from sts.text import WORD, stem
 
 CHUNKS = ("noun", "verb", "prepositional", "adverbial")
 ENTITIES = ("person", "organisation", "place", "other", "number", "time")

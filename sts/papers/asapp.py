@@ -5,14 +5,14 @@ from typing import Any, Literal
 
 from sklearn.ensemble import BaggingRegressor
 
-from sts.dataset import LabelledPairs
+from sts.datasets.labelled_pairs import LabelledPairs
+from sts.models.settings import setting
+from sts.models.training import TrainOptions
 from sts.papers.design import Design
 from sts.papers.learners.kernels import GaussianProcess, SupportVectorClassifier
 from sts.papers.learners.m5 import M5Rules, M5Tree
 from sts.papers.scorer import PaperScorer, fit
 from sts.papers.scorer import load as load
-from sts.settings import setting
-from sts.training import TrainOptions
 
 
 @dataclass(frozen=True)

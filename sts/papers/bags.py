@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from sts.papers.arrays import Floats
+from sts.arrays import Floats
 
 
 def ratio(part: float, whole: float) -> float:

@@ -8,12 +8,12 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from lkb.errors import InputError
+from sts.models.overlap.measures import DEFAULT_GRAPH
+from sts.models.settings import setting
 from sts.network import Network
-from sts.overlap.measures import DEFAULT_GRAPH
 from sts.papers.catalogue import family_names
 from sts.papers.family import SubstitutionLevel
 from sts.papers.pair_features import PairFeatures
-from sts.settings import setting
 
 Normalisation = Literal["min-max", "z-score"]
 

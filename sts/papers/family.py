@@ -10,11 +10,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from lkb import KnowledgeBase
-from sts.memo import Memo
+from lkb.memo import Memo
+from sts.arrays import Floats
+from sts.models.overlap.substitution import Substituter
 from sts.network import Network, open_network
-from sts.overlap.substitution import Substituter
 from sts.papers.analysis import Sentence, SentencePair
-from sts.papers.arrays import Floats
 from sts.papers.representations import SEQUENCES, represent
 from sts.papers.resources.clusters import Clusters
 from sts.papers.resources.frequencies import Frequencies

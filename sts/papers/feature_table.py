@@ -5,17 +5,17 @@ from itertools import chain, islice
 from typing import Any
 
 from lkb.errors import InputError
+from lkb.io.tables.read import Table, distinct_names
 from lkb.paths import StrPath
-from lkb.tables.read import Table, distinct_names
-from sts.loading import load
+from sts.datasets.pair_files import row_pair
+from sts.models.loading import load
+from sts.models.settings import parse_settings
+from sts.models.systems import system_module
 from sts.network import Network
-from sts.pair_files.read import row_pair
 from sts.papers.analysis import SENTENCES_KEPT
 from sts.papers.pair_features import MAX_CHARACTERS, PairFeatures
 from sts.papers.scorer import PaperScorer
 from sts.progress import progress_bar
-from sts.settings import parse_settings
-from sts.systems import system_module
 
 
 def system_features(system: str, settings: Mapping[str, Any], kb: Network) -> PairFeatures:

@@ -6,11 +6,11 @@ import numpy as np
 from sklearn.pipeline import make_pipeline
 
 from lkb.errors import InputError
-from sts.dataset import LabelledPairs
-from sts.papers.arrays import Array, Floats
+from sts.arrays import Array, Floats
+from sts.datasets.labelled_pairs import LabelledPairs
+from sts.models.steps import Step, run
 from sts.papers.design import Design
 from sts.papers.learners.freezing import freeze
-from sts.papers.learners.steps import Step, run
 from sts.results import ENTAILMENT, HIGHEST, LABELS, LOWEST, NONE, PARAPHRASE, Predictions
 
 

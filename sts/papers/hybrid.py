@@ -5,14 +5,14 @@ from typing import Any, Literal
 
 from sklearn.linear_model import LogisticRegression
 
-from sts.dataset import LabelledPairs
+from sts.datasets.labelled_pairs import LabelledPairs
+from sts.models.settings import setting
+from sts.models.training import TrainOptions
 from sts.papers.design import Design, Normalisation, normalisation_setting
 from sts.papers.learners.kernels import KernelRidge, SupportVectorRegressor
 from sts.papers.learners.network import NeuralNetwork
 from sts.papers.scorer import PaperScorer, fit
 from sts.papers.scorer import load as load
-from sts.settings import setting
-from sts.training import TrainOptions
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from sts.dataset import LabelledPairs
+from sts.datasets.labelled_pairs import LabelledPairs
+from sts.models.settings import setting
+from sts.models.training import TrainOptions
 from sts.papers.design import Design, Normalisation, normalisation_setting
 from sts.papers.learners.kernels import KernelRidge, SupportVectorClassifier
 from sts.papers.scorer import PaperScorer, fit
 from sts.papers.scorer import load as load
-from sts.settings import setting
-from sts.training import TrainOptions
 
 
 @dataclass(frozen=True)

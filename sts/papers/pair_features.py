@@ -11,11 +11,11 @@ from sklearn.utils.validation import check_is_fitted
 
 from lkb.errors import InputError
 from lkb.paths import StrPath
-from sts.checks import Pair, checked_pairs
+from sts.arrays import Array, Floats
+from sts.datasets.checks import Pair, checked_pairs
+from sts.models.overlap.measures import DEFAULT_GRAPH
 from sts.network import Network
-from sts.overlap.measures import DEFAULT_GRAPH
 from sts.papers.analysis import SENTENCES_KEPT, known_sentences, parse_all
-from sts.papers.arrays import Array, Floats
 from sts.papers.catalogue import FAMILIES, as_names, family_names
 from sts.papers.family import Batch, Family, Resources, SubstitutionLevel
 from sts.papers.resources.clusters import induce_clusters, read_brown_paths

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable
 
-from lkb.words.text import unaccented
-from sts.memo import Memo
+from lkb.memo import Memo
+from lkb.morphology.normal_form import unaccented
+from lkb.text.tokens import stem
+from sts.models.systems import import_extra
 from sts.papers.resources.clusters import Clusters
-from sts.systems import import_extra
-from sts.text import stem
 
 WRITTEN = ("original", "lowercase", "stems")
 SEQUENCES = (*WRITTEN, "clusters", "metaphone")

@@ -6,7 +6,7 @@ from typing import Any
 
 from lkb import KnowledgeBase
 from lkb.errors import ModelError
-from sts.model_folder import read_arrays, write_arrays
+from sts.arrays import read_arrays, write_arrays
 from sts.papers.catalogue import FAMILIES
 from sts.papers.family import Resources
 from sts.papers.pair_features import PairFeatures

@@ -6,19 +6,19 @@ from typing import Any
 import numpy as np
 
 from lkb import KnowledgeBase
-from sts.checks import Pair
-from sts.dataset import LabelledPairs
-from sts.model_folder import Manifest, read_arrays, write_arrays
-from sts.papers.arrays import Floats
+from sts.arrays import Floats, read_arrays, write_arrays
+from sts.datasets.checks import Pair
+from sts.datasets.labelled_pairs import LabelledPairs
+from sts.models.folder import Manifest
+from sts.models.scorer import Scorer
+from sts.models.steps import pack, unpack
+from sts.models.training import TrainOptions
 from sts.papers.catalogue import DESCRIPTIONS
 from sts.papers.design import Design
 from sts.papers.heads import Heads, fit_heads
-from sts.papers.learners.steps import pack, unpack
 from sts.papers.pair_features import MAX_CHARACTERS, PairFeatures, family_of
 from sts.papers.saved_features import load_features, save_features
 from sts.results import Factor, Predictions, Reasons
-from sts.scorer import Scorer
-from sts.training import TrainOptions
 
 _TASKS = ("similarity", "entailment")
 
@@ -69,7 +69,7 @@ def fit(design: Design, data: LabelledPairs, options: TrainOptions) -> PaperScor
         options.say("All the labels are the same, so the model gives no entailment")
     scorer = PaperScorer(options.system, features, heads, table.mean(axis=0))
     if options.dev is not None:
-        from sts.evaluation.run import Answers, compare
+        from sts.datasets.comparison import Answers, compare
 
         result = compare(options.dev, Answers.of(scorer.predict(options.dev.pairs)), resamples=0)
         shown = [f"{k} {v:.3f}" for k, v in result.flat().items() if isinstance(v, float)]

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from sts.fast.adjustment import fingerprint
-from sts.pair_files.labelled import read_labelled
+from sts.datasets.labelled_files import read_labelled
+from sts.models.shipped.adjustment import fingerprint
 from sts.results import ENTAILMENT, NONE, PARAPHRASE
 
 # Which of (neither, a implies b, b implies a, both) an example allows.

@@ -6,12 +6,12 @@ from itertools import groupby
 import numpy as np
 from scipy.special import softmax
 
-from sts.accurate.model import AccurateScorer
 from sts.alignment.aligner import Aligner
 from sts.alignment.closed_classes import FUNCTION_WORDS
 from sts.alignment.embedding import embed_words
 from sts.alignment.equivalents import same_words
 from sts.alignment.words import Word
+from sts.models.shipped.accurate import AccurateScorer
 from sts.recipe.corpora import ANY, Example
 from sts.recipe.fitting import Item
 

@@ -14,7 +14,7 @@ from torch import Tensor
 from torch.nn import functional
 from transformers import AutoModel
 
-from sts.accurate.pieces import WORD_START, Splitter, Vocabulary
+from sts.models.shipped.pieces import WORD_START, Splitter, Vocabulary
 
 BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 WIDTH, HEADS, LAYERS = 384, 12, 12

@@ -12,7 +12,7 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from sts.alignment.aligner import Aligner
 from sts.alignment.grid import FIRST_LINK, WordPair, build_grid
-from sts.fast.judges import judge_inputs
+from sts.models.shipped.judges import judge_inputs
 from sts.recipe.corpora import ANY, BOTH, FILES, IMPLIED, ONE_WAY, Example
 
 # STSb's scale is not ASSIN's: its middle is lower, and it spreads unrelated pairs out.

@@ -8,9 +8,9 @@ import wordfreq
 from scipy import sparse
 
 from lkb import KnowledgeBase
+from lkb.morphology.frequency import commonest_forms
+from lkb.morphology.normal_form import unaccented
 from lkb.relations import ANTONYM, SYNONYM
-from lkb.words.frequency import commonest_forms
-from lkb.words.text import unaccented
 from sts.alignment.closed_classes import FUNCTION_WORDS
 from sts.alignment.lexicon import (
     CENTIZIPF,

@@ -7,8 +7,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from sts.accurate.pieces import Splitter
 from sts.alignment.words import spellings
+from sts.models.shipped.pieces import Splitter
 from sts.recipe.encoder import WIDTH, read, run_layers
 from sts.recipe.fitting import Item
 from sts.recipe.judge import Judge

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from scipy import optimize, special
 
-from sts.accurate.model import ENCODER, PIECES, AccurateScorer
-from sts.fast.adjustment import LEARNED, fingerprint
-from sts.fast.judges import JUDGE
-from sts.model_folder import Manifest, read_manifest, write_arrays, write_manifest
+from sts.arrays import write_arrays
+from sts.models.folder import Manifest, read_manifest, write_manifest
+from sts.models.shipped.accurate import ENCODER, PIECES, AccurateScorer
+from sts.models.shipped.adjustment import LEARNED, fingerprint
+from sts.models.shipped.judges import JUDGE
 from sts.recipe.corpora import FILES
 from sts.recipe.distillation import neighbouring_pairs, shortened_pairs, taught, teacher_answers
 from sts.recipe.export import Committee, export_encoder, export_judges

@@ -12,13 +12,13 @@ import torch
 from safetensors.torch import load_file, save_file
 
 from lkb import KnowledgeBase
-from lkb.files import replacing_file
-from lkb.words.frequency import commonest_forms
-from lkb.words.text import unaccented
-from sts.accurate.pieces import Splitter
+from lkb.io.files import replacing_file
+from lkb.morphology.frequency import commonest_forms
+from lkb.morphology.normal_form import unaccented
 from sts.alignment.aligner import Aligner
 from sts.alignment.lexicon import LEXICON, load_lexicon
 from sts.alignment.passages import is_long
+from sts.models.shipped.pieces import Splitter
 from sts.recipe.corpora import Example, read_corpora
 from sts.recipe.encoder import LAYERS, portuguese_vocabulary, pruned_model, read
 from sts.recipe.fitting import Forward, Item, fit, plain_forward, predict, report

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from lkb import KnowledgeBase
 from lkb.pos import ADJECTIVE, ADVERB, NOUN, VERB
+from lkb.text.tokens import NEGATIONS
 from sts.alignment.closed_classes import FUNCTION_WORDS, NUMBERS
 from sts.alignment.lexicon import CENTIZIPF, POS
 from sts.alignment.words import Reader
 from sts.recipe.corpora import ANY, BOTH, IMPLIED, NEITHER, ONE_WAY, Example, Ways
-from sts.text import NEGATIONS
 
 Words = list[str]
 _ARTICLES = frozenset(("o", "a", "os", "as", "um", "uma"))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from lkb.words.text import unaccented
+from lkb.morphology.normal_form import unaccented
 from sts.alignment.closed_classes import FUNCTION_WORDS
 from sts.alignment.words import Word
 from sts.search.analysis import shared_analyser

@@ -6,11 +6,11 @@ from zlib import crc32
 
 import numpy as np
 
+from lkb.memo import Memo
+from lkb.text.tokens import plain_stem
 from sts.alignment.embedding import Embedder
 from sts.alignment.words import Word
-from sts.checks import checked_text
-from sts.memo import Memo
-from sts.text import plain_stem
+from sts.datasets.checks import checked_text
 
 # Raise this when a change here or in `segment` makes saved segments differ from new ones.
 _VERSION = 1

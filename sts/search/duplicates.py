@@ -13,17 +13,17 @@ import numpy as np
 
 from lkb.errors import InputError
 from lkb.paths import StrPath
+from lkb.text.tokens import NEGATIONS
 from sts.alignment.words import Word
-from sts.checks import Pair
-from sts.loading import load
+from sts.datasets.checks import Pair
+from sts.models.loading import load
+from sts.models.scorer import Scorer
 from sts.network import Network
 from sts.progress import progress_bar
 from sts.results import HIGHEST, LOWEST
-from sts.scorer import Scorer
 from sts.search.analysis import shared_analyser
 from sts.search.rows import Rows, split_rows
 from sts.search.vectors import Cells, quantised
-from sts.text import NEGATIONS
 
 DEFAULT_THRESHOLD, DEFAULT_MODEL = 4.75, "fast"
 _NEIGHBOURS, _PROBES, _BLOCK = 5, 10, 2000

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lkb.query.snapshot import Snapshot
+from lkb.graph.snapshot import Snapshot
+from lkb.memo import Memo
 from lkb.relations import ANTONYM, BY_CODE, BY_NAME, SYNONYM
 from lkb.storage.layout import FULL_CONFIDENCE, USER_BIT
 from sts.alignment.closed_classes import FUNCTION_WORDS
 from sts.alignment.words import Word
-from sts.memo import Memo
 from sts.search.analysis import shared_analyser
 from sts.search.postings import largest
 

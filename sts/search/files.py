@@ -5,12 +5,12 @@ from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 from lkb.errors import InputError
-from lkb.files import refuse_overwriting
+from lkb.io.files import refuse_overwriting
+from lkb.io.tables.read import Table, TableOptions, distinct_names, read_table
+from lkb.io.tables.save import FILE_FORMATS, named_format
 from lkb.paths import StrPath
-from lkb.tables.read import Table, TableOptions, distinct_names, read_table
-from lkb.tables.save import FILE_FORMATS, named_format
-from sts.checks import checked_text
-from sts.scorer import Scorer
+from sts.datasets.checks import checked_text
+from sts.models.scorer import Scorer
 from sts.search import storage
 from sts.search.duplicates import find_duplicates
 from sts.search.index import MAX_QUERY_CHARACTERS, Index

@@ -10,19 +10,19 @@ from typing import Any
 
 from lkb import KnowledgeBase
 from lkb.errors import InputError, LimitError
+from lkb.io.tables.source import TableOptions
 from lkb.paths import StrPath
-from lkb.tables.source import TableOptions
-from sts.checks import checked_text
-from sts.loading import load
+from sts.datasets.checks import checked_text
+from sts.models.loading import load
+from sts.models.scorer import Scorer
+from sts.models.systems import SHIPPED
 from sts.network import Network, open_network
-from sts.scorer import Scorer
 from sts.search import storage
 from sts.search.expansion import Expander
 from sts.search.ranking import ranked
 from sts.search.retrieval import Candidates, Collection
 from sts.search.rows import Hit, Rows, file_rows, packed_rows, parse_fields, split_rows
 from sts.search.segment import with_rows
-from sts.systems import SHIPPED
 
 DEFAULT_RERANKER = "accurate"
 MAX_QUERY_CHARACTERS, MAX_HITS = 5_000, 10_000

@@ -9,7 +9,7 @@ import numpy as np
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Prefix
 
-from lkb.words.text import unaccented
+from lkb.morphology.normal_form import unaccented
 from sts.alignment.closed_classes import FUNCTION_WORDS
 from sts.alignment.embedding import word_weights
 from sts.alignment.lexicon import NO_VECTOR, VECTOR_SCALE

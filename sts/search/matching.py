@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lkb.text.tokens import NEGATIONS
 from sts.search.expansion import StandIn
 from sts.search.likeness import Words, likeness
-from sts.text import NEGATIONS
 
 # `quem está isento` asks what `quem não paga` does.
 _NEGATIVES = NEGATIONS.union(

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from lkb.paths import DATA
-from sts.checks import Pair
-from sts.scorer import Scorer
+from sts.datasets.checks import Pair
+from sts.models.scorer import Scorer
 from sts.search.retrieval import Candidates
 
 WEIGHTS_FILE = DATA / "search.json"

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lkb.words.text import unaccented
+from lkb.memo import Memo
+from lkb.morphology.normal_form import unaccented
 from sts.alignment.lexicon import NO_VECTOR
 from sts.alignment.words import Word
-from sts.memo import Memo
 from sts.search.acronyms import acronym_stand_ins
 from sts.search.analysis import shared_analyser
 from sts.search.expansion import Expander, StandIn

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lkb.errors import InputError
+from lkb.io.tables.read import TableOptions, distinct_names, read_table
+from lkb.io.tables.roles import Role, named_positions
+from lkb.io.tables.write import to_json
 from lkb.paths import StrPath
-from lkb.tables.read import TableOptions, distinct_names, read_table
-from lkb.tables.roles import Role, named_positions
-from lkb.tables.write import to_json
-from sts.checks import checked_text
+from sts.datasets.checks import checked_text
 
 TEXT = Role(
     "text", "pergunta question questão texto text frase sentence título title", sentences=True

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sts.memo import Memo
+from lkb.memo import Memo
 from sts.progress import progress_bar
 from sts.search.analysis import shared_analyser
 from sts.search.postings import Postings

@@ -17,9 +17,9 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
 from lkb.errors import InputError, ModelError
-from lkb.files import LOCK, patiently, replacing_file
+from lkb.graph.snapshot import stamp
+from lkb.io.files import LOCK, patiently, replacing_file
 from lkb.paths import StrPath, expanded
-from lkb.query.snapshot import stamp
 from sts.search.analysis import shared_analyser
 from sts.search.postings import Postings
 from sts.search.rows import Strings

@@ -4,13 +4,13 @@ import json
 from pathlib import Path
 
 from lkb.errors import LimitError
+from lkb.io.tables.read import Row, Table
 from lkb.service.limits import ANSWER_BYTES, BATCH_ITEMS, MEGABYTE, TEXT_CHARACTERS
 from lkb.service.replies import Reply
 from lkb.service.uploads import without_folder
-from lkb.tables.read import Row, Table
-from sts.pair_files.read import open_pairs
-from sts.scale.engine import in_order
-from sts.scale.rows import Job, ScoredTable, read_batches
+from sts.batch.engine import in_order
+from sts.batch.rows import Job, ScoredTable, read_batches
+from sts.datasets.pair_files import open_pairs
 
 _ADVICE = "use `sts score --pairs` for larger files"
 _MOST_NOTES = 12

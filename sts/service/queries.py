@@ -42,7 +42,7 @@ class SentenceQueries:
 
         Each row has `a`, `b`, `score` and `entailment`.
         """
-        from sts.scale.rows import answer_cells, answer_columns
+        from sts.batch.rows import answer_cells, answer_columns
 
         answers = answer_cells(self.models.get(model).predict(pairs), probabilities, ())
         columns = ["a", "b", *answer_columns(probabilities)]
@@ -70,7 +70,7 @@ class SentenceQueries:
 
         The header `Lkb-Rows` counts the file's rows, and `Lkb-Notes` lists what was skipped.
         """
-        from sts.scale.rows import Job
+        from sts.batch.rows import Job
         from sts.service.files import scored_file
 
         table = table_options(columns, header, delimiter, encoding, sheet)
@@ -93,7 +93,7 @@ class SentenceQueries:
 
         The row has `a`, `b` and `replacements`. The default graph is redun2.
         """
-        from sts.overlap.substitution import DEFAULT_GRAPH, substitute
+        from sts.models.overlap.substitution import DEFAULT_GRAPH, substitute
 
         return [substitute(a, b, self.kb, graph or DEFAULT_GRAPH, hypernyms=hypernyms).as_dict()]
 

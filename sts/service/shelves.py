@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 from lkb import KnowledgeBase
 from lkb.errors import InputError
 from lkb.paths import expanded
-from sts.systems import DEFAULT_MODEL, SHIPPED
+from sts.models.systems import DEFAULT_MODEL, SHIPPED
 
 if TYPE_CHECKING:
-    from sts.scorer import Scorer
+    from sts.models.scorer import Scorer
     from sts.search.index import Index
 
 Item = TypeVar("Item")
@@ -68,7 +68,7 @@ class Models(Shelf["Scorer"]):
     built_in = (DEFAULT_MODEL, *SHIPPED)
 
     def _open(self, place: str) -> "Scorer":
-        from sts.loading import load
+        from sts.models.loading import load
 
         return load(place, self._kb)
 

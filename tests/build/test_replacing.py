@@ -9,7 +9,7 @@ import pytest
 
 import lkb
 from lkb.builder import rows
-from lkb.files import DRAFTS
+from lkb.io.files import DRAFTS
 from tests.support import TINY_SOURCES, run_lkb
 
 

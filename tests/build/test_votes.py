@@ -5,11 +5,11 @@ import pytest
 
 import lkb
 from lkb.builder.votes import count_votes
+from lkb.morphology.normal_form import normalise
 from lkb.relations import BY_CODE, BY_NAME
 from lkb.sources.catalogue import catalogue, select
 from lkb.sources.gather import gather
 from lkb.sources.harvest import Harvest
-from lkb.words.text import normalise
 from tests.support import TINY_SOURCES
 
 TEN = {"papel", "tep", "own-pt", "pulo", "dicionario-aberto", "mythes-pt-pt"}

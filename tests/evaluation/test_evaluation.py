@@ -5,8 +5,8 @@ from scipy import stats
 from sklearn import metrics as oracle
 
 import sts
-from sts.evaluation.metrics import METRICS, label_measure, score_measure
-from sts.evaluation.run import Answers, compare
+from sts.datasets.comparison import Answers, compare
+from sts.datasets.metrics import METRICS, label_measure, score_measure
 from tests.scoring.sts_command import EXAMPLES, run_sts, sts_json
 
 

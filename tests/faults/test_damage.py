@@ -12,7 +12,7 @@ import lkb
 import sts
 from lkb.paths import edits_path
 from lkb.storage import layout, seal
-from sts.model_folder import read_manifest, write_manifest
+from sts.models.folder import read_manifest, write_manifest
 from tests.scoring.sts_command import EXAMPLES, run_sts
 from tests.support import FIXTURES, TINY_SOURCES, run_lkb
 

@@ -8,7 +8,7 @@ import pytest
 
 import lkb
 import sts
-from lkb import files
+from lkb.io import files
 from tests.faults.steps import full_disk, read_only
 from tests.support import FIXTURES
 

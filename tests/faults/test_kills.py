@@ -9,7 +9,7 @@ from itertools import count
 import pytest
 
 import sts
-from lkb import files
+from lkb.io import files
 from tests.faults.steps import before_each_step
 
 

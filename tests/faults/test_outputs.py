@@ -6,7 +6,7 @@ import pytest
 
 import lkb
 import sts
-from lkb.files import refuse_overwriting
+from lkb.io.files import refuse_overwriting
 
 
 def test_an_input_is_known_through_the_home_folder_and_standard_input(tmp_path, monkeypatch):

@@ -9,8 +9,8 @@ import psutil
 import pytest
 
 import lkb
-from lkb import files
 from lkb.cli import group
+from lkb.io import files
 from lkb.storage import opening
 from tests.scoring.sts_command import EXAMPLES, sts_json
 from tests.support import TINY_SOURCES

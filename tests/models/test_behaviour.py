@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import lkb
 import sts
 from lkb.errors import InputError, LimitError
-from lkb.words.text import unaccented
+from lkb.morphology.normal_form import unaccented
 from tests.support import TINY_SOURCES
 
 # A sentence, a rewording of it, and a small change that alters its meaning.

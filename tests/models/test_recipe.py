@@ -8,11 +8,11 @@ import pytest
 from sts.alignment.aligner import Aligner
 from sts.alignment.grid import build_grid
 from sts.alignment.lexicon import MODELS, load_lexicon
-from sts.fast.adjustment import LEARNED, fingerprint
-from sts.fast.judges import judge_inputs
-from sts.fast.runtime import open_session
-from sts.model_folder import read_arrays
-from sts.pair_files.labelled import read_labelled
+from sts.arrays import read_arrays
+from sts.datasets.labelled_files import read_labelled
+from sts.models.shipped.adjustment import LEARNED, fingerprint
+from sts.models.shipped.judges import judge_inputs
+from sts.models.shipped.runtime import open_session
 from sts.recipe.corpora import FILES, TEST_FILES, read_corpora
 from tests.support import require
 

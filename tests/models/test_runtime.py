@@ -12,7 +12,7 @@ from tests.support import require
 def test_telemetry_is_off_before_onnx_runtime_starts():
     code = """
 import os, sys
-import sts.accurate.model as model
+import sts.models.shipped.accurate as model
 assert "onnxruntime" not in sys.modules
 model.AccurateScorer.shipped(None)
 assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"

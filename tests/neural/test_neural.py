@@ -9,7 +9,7 @@ import pytest
 
 import lkb
 import sts
-from sts.neural import stacking
+from sts.models.neural import stacking
 from sts.results import Predictions
 from tests.scoring.sts_command import EXAMPLES, run_sts
 from tests.support import require
@@ -93,7 +93,7 @@ def test_a_transformer_learns_saves_and_refuses_long_text(models, data, tmp_path
 
 
 def test_a_resumed_run_ends_as_an_unbroken_one(models, data, tmp_path, monkeypatch):
-    from sts.neural import fine_tuning
+    from sts.models.neural import fine_tuning
 
     settings = QUICK | {"model": models["bert"], "epochs": 2, "dev": data[:20]}
     unbroken = sts.train(data, "transformer", **settings).score_pairs(data.pairs)
@@ -128,7 +128,7 @@ def test_an_ensemble_with_an_english_member(models, data, translations, tiny_kb,
 
 
 def test_a_translation_model_covers_what_the_file_lacks(models):
-    from sts.neural.translation import Translator
+    from sts.models.neural.translation import Translator
 
     translator = Translator({"um cão": "a dog"}, models["t5"], "")
     [(known, made)] = translator.pairs([("um  cão", "um gato")], remember=True)
@@ -139,7 +139,7 @@ def test_a_translation_model_covers_what_the_file_lacks(models):
 def test_a_multilingual_translator_is_told_both_languages(models, tmp_path):
     import transformers as hf
 
-    from sts.neural.translation import Translator
+    from sts.models.neural.translation import Translator
 
     pieces = ["<s>", "<pad>", "</s>", "<unk>", *"▁abcdefghijklmnopqrstuvwxyz"]
     tokenizer = hf.NllbTokenizer(vocab={piece: n for n, piece in enumerate(pieces)}, merges=[])

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import sts
-from sts.text import words
+from lkb.text.tokens import words
 from tests.support import ROOT, require
 
 

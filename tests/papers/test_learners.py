@@ -8,6 +8,7 @@ from sklearn.linear_model import LinearRegression
 from sklearn.metrics import log_loss
 from sklearn.pipeline import make_pipeline
 
+from sts.models.steps import pack, run, unpack
 from sts.papers import asapp, hybrid, inesc_id
 from sts.papers.learners.freezing import freeze
 from sts.papers.learners.kernels import (
@@ -18,7 +19,6 @@ from sts.papers.learners.kernels import (
 )
 from sts.papers.learners.m5 import M5Rules, M5Tree
 from sts.papers.learners.network import NeuralNetwork
-from sts.papers.learners.steps import pack, run, unpack
 
 DESIGNS = [
     *(asapp.Settings(learner=name) for name in ("gaussian-process", "random-subspace", "m5-rules")),

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lkb.errors import InputError
-from sts.neural.translation import read_translations
+from sts.models.neural.translation import read_translations
 from tests.scoring.sts_command import EXAMPLES, run_sts
 
 VALUES = st.text(st.characters(min_codepoint=1), max_size=6) | st.sampled_from(

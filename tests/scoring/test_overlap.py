@@ -6,10 +6,10 @@ import pytest
 
 import lkb
 import sts
-from sts.overlap.encoding import network_ids
-from sts.overlap.measures import plus_measures
-from sts.overlap.substitution import Substituter
-from sts.text import plain_stem, words
+from lkb.text.tokens import plain_stem, words
+from sts.models.overlap.encoding import network_ids
+from sts.models.overlap.measures import plus_measures
+from sts.models.overlap.substitution import Substituter
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def by_the_book(a, b, kb, graph):
 
 @pytest.mark.parametrize("name", ["all", "redun3"])
 def test_batches_agree_with_networkx(tiny_kb, name, monkeypatch):
-    monkeypatch.setattr("sts.overlap.encoding.MAX_PAIRS", 64)
+    monkeypatch.setattr("sts.models.overlap.encoding.MAX_PAIRS", 64)
     adjacency, generator = tiny_kb.adjacency(name), random.Random(0)
     graph = nx.empty_graph(len(tiny_kb.words()))
     graph.add_edges_from(

@@ -13,8 +13,8 @@ import pytest
 
 import sts
 from lkb.errors import InputError, LimitError, ModelError
-from sts.model_folder import read_arrays, write_arrays
-from sts.settings import parse_settings
+from sts.arrays import read_arrays, write_arrays
+from sts.models.settings import parse_settings
 from tests.scoring.sts_command import EXAMPLES
 from tests.support import FIXTURES
 

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import sts
-from lkb.tables.read import TableOptions
+from lkb.io.tables.read import TableOptions
 from sts.search.files import index_files
 from tests.scoring.sts_command import run_sts, sts_json
 

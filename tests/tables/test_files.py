@@ -2,7 +2,7 @@ import errno
 
 import pytest
 
-from lkb.files import replacing_file, replacing_folder
+from lkb.io.files import replacing_file, replacing_folder
 
 
 @pytest.mark.parametrize("replacing", [replacing_file, lambda out: replacing_folder(out, "mark")])

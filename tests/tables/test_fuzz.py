@@ -11,8 +11,8 @@ import pytest
 
 import sts
 from lkb.errors import LkbError
-from lkb.tables.read import read_table
-from lkb.tables.write import write_rows
+from lkb.io.tables.read import read_table
+from lkb.io.tables.write import write_rows
 from tests.tables.test_read import CORPUS, GLOSSARY, SAVED_FORMS, sharing_workbook
 
 XML = '<?xml version="1.0"?>\n<c><pair id="1" similarity="2"><t>a</t><h>b</h></pair></c>'

@@ -9,8 +9,8 @@ import pyarrow.parquet
 import pytest
 
 from lkb.errors import InputError
-from lkb.tables.source import MAX_LINE
-from sts.pair_files.read import open_pairs
+from lkb.io.tables.source import MAX_LINE
+from sts.datasets.pair_files import open_pairs
 from tests.sources.test_files import zipped
 from tests.tables.test_read import edited_workbook
 

@@ -9,9 +9,9 @@ import pandas as pd
 import pytest
 
 from lkb.errors import InputError
-from lkb.tables import json_rows, source, xlsx
-from lkb.tables.read import Role, TableOptions, read_table
-from lkb.tables.roles import is_number, numbered, parse_number
+from lkb.io.tables import json_rows, source, xlsx
+from lkb.io.tables.read import Role, TableOptions, read_table
+from lkb.io.tables.roles import is_number, numbered, parse_number
 
 PAIRS = (
     Role("a", numbered("frase", 1), sentences=True),

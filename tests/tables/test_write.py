@@ -11,10 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lkb.errors import InputError
-from lkb.tables import save
-from lkb.tables.read import Role, read_table
-from lkb.tables.save import FILE_FORMATS, save_table
-from lkb.tables.write import write_rows
+from lkb.io.tables import save
+from lkb.io.tables.read import Role, read_table
+from lkb.io.tables.save import FILE_FORMATS, save_table
+from lkb.io.tables.write import write_rows
 
 FORMULAS = ["=1+1", "+351 912", "-cmd|x", "@SUM(A1)", "\t=1", "-1+2"]
 

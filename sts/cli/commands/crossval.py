@@ -1,7 +1,7 @@
 from typing import TYPE_CHECKING
 
 from sts.cli.studies import folds_option, study_command, system_options
-from sts.systems import SYSTEMS
+from sts.models.systems import SYSTEMS
 
 if TYPE_CHECKING:
     from sts.papers.experiments.study import Row, Study

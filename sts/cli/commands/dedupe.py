@@ -9,7 +9,7 @@ from sts.cli.options import open_model
 from sts.cli.outputs import check_output, deliver, output_options
 
 if TYPE_CHECKING:
-    from lkb.tables.source import TableOptions
+    from lkb.io.tables.source import TableOptions
 
 
 @click.command("dedupe")

@@ -8,12 +8,12 @@ from sts.cli.options import gold_options, jobs_option, model_option, open_model,
 from sts.cli.outputs import check_output
 
 if TYPE_CHECKING:
-    from lkb.tables.source import TableOptions
-    from sts.evaluation.run import Evaluation
+    from lkb.io.tables.source import TableOptions
+    from sts.datasets.comparison import Evaluation
 
 
 def _show_details(result: "Evaluation") -> None:
-    from sts.evaluation.metrics import Band
+    from sts.datasets.metrics import Band
 
     click.echo(f"\n{result.file}")
     intervals = [(name, getattr(result, name), *ends) for name, ends in result.intervals.items()]
@@ -69,10 +69,11 @@ def command(
     if predictions and len(predictions) != len(files):
         raise click.UsageError("give --predictions once for each FILE, in the same order")
 
-    from sts.evaluation.metrics import METRICS
+    from sts.datasets.comparison import compare
+    from sts.datasets.labelled_files import read_gold
+    from sts.datasets.metrics import METRICS
     from sts.evaluation.predictions import read_predictions
-    from sts.evaluation.run import compare, model_answers
-    from sts.pair_files.labelled import read_gold
+    from sts.evaluation.run import model_answers
 
     check_output(report, None, files + predictions)
     nested = output_format in ("json", "jsonl")

@@ -4,7 +4,7 @@ import click
 
 from lkb.cli.options import database_option
 from sts.cli.studies import folds_option, study_command, system_options, test_option
-from sts.systems import SYSTEMS
+from sts.models.systems import SYSTEMS
 
 if TYPE_CHECKING:
     from sts.papers.experiments.study import Row, Study

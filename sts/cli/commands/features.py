@@ -11,7 +11,7 @@ from sts.cli.setting_flags import SettingsAsFlags, settings_option
 from sts.cli.studies import system_option
 
 if TYPE_CHECKING:
-    from lkb.tables.source import TableOptions
+    from lkb.io.tables.source import TableOptions
 
 
 def _list_families(output_format: str) -> None:
@@ -53,7 +53,7 @@ def command(
     if model and settings:
         raise click.UsageError(f"a model has its own settings; drop --{min(settings)} or --model")
 
-    from sts.pair_files.read import open_pairs
+    from sts.datasets.pair_files import open_pairs
     from sts.papers.feature_table import model_features, system_features, with_features
 
     database = chosen_database()

@@ -7,7 +7,7 @@ from lkb.cli.output import note
 from lkb.cli.table_options import table_options
 
 if TYPE_CHECKING:
-    from lkb.tables.source import TableOptions
+    from lkb.io.tables.source import TableOptions
 
 
 @click.command("index")

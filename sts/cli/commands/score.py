@@ -11,8 +11,8 @@ from sts.cli.options import jobs_option, model_option, open_model
 from sts.cli.outputs import check_output, output_options
 
 if TYPE_CHECKING:
-    from lkb.tables.source import TableOptions
-    from sts.scale.rows import ScoredTable
+    from lkb.io.tables.source import TableOptions
+    from sts.batch.rows import ScoredTable
 
 
 def _deliver(scored: "ScoredTable", out: str | None, output_format: str | None) -> None:
@@ -56,8 +56,8 @@ def command(
         raise click.UsageError("give two sentences, each in quotes, or --pairs FILE")
     check_output(out, output_format, [pairs])
 
-    from sts.scale import parts
-    from sts.scale.rows import Job, score_file, score_one
+    from sts.batch import parts
+    from sts.batch.rows import Job, score_file, score_one
 
     job = Job(open_model(model), table, probabilities, keep_going, jobs, scheduler, note, True)
     if pairs is not None and parts.writes_a_folder(pairs, out):

@@ -18,7 +18,7 @@ from lkb.cli.output import note, print_rows
 @database_option
 def command(a: str, b: str, graphs: tuple[str, ...], hypernyms: bool, output_format: str) -> None:
     """Rewrite two sentences so that synonyms, and words with their hypernyms, become one word."""
-    from sts.overlap.substitution import DEFAULT_GRAPH, substitute
+    from sts.models.overlap.substitution import DEFAULT_GRAPH, substitute
 
     result = substitute(a, b, open_database(), graphs or DEFAULT_GRAPH, hypernyms=hypernyms)
     if output_format != "table":

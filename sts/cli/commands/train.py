@@ -6,10 +6,10 @@ from lkb.cli.options import chosen_database, database_option
 from lkb.cli.output import note
 from sts.cli.options import gold_options, seed_option
 from sts.cli.setting_flags import SettingsAsFlags, settings_option
-from sts.systems import SYSTEMS
+from sts.models.systems import SYSTEMS
 
 if TYPE_CHECKING:
-    from lkb.tables.source import TableOptions
+    from lkb.io.tables.source import TableOptions
 
 
 @click.command("train", cls=SettingsAsFlags)
@@ -35,8 +35,8 @@ def command(
 
     Each system has settings of its own: see `sts train --system NAME --help`.
     """
-    from sts.pair_files.labelled import read_labelled
-    from sts.training import train_with
+    from sts.datasets.labelled_files import read_labelled
+    from sts.models.training import train_with
 
     data = read_labelled(*files, options=table, say=note, **gold)
     held_out = read_labelled(*dev, options=table, say=note, **gold) if dev else None

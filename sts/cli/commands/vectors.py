@@ -10,7 +10,7 @@ from sts.cli.options import seed_option
 from sts.cli.outputs import check_output
 
 if TYPE_CHECKING:
-    from lkb.tables.source import TableOptions
+    from lkb.io.tables.source import TableOptions
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 

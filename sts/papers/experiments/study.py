@@ -8,19 +8,19 @@ import numpy as np
 from sklearn.model_selection import GroupKFold
 
 from lkb.errors import InputError
-from sts.checks import Pair
-from sts.dataset import UNLABELLED, LabelledPairs
-from sts.evaluation.metrics import METRICS
-from sts.evaluation.run import Answers, compare
+from sts.arrays import Array, Floats
+from sts.datasets.checks import Pair
+from sts.datasets.comparison import Answers, compare
+from sts.datasets.labelled_pairs import UNLABELLED, LabelledPairs
+from sts.datasets.metrics import METRICS
+from sts.models.settings import parse_settings
+from sts.models.systems import system_module
+from sts.models.training import MIN_PAIRS, Data, as_dataset
 from sts.network import Network
-from sts.papers.arrays import Array, Floats
 from sts.papers.design import Design
 from sts.papers.heads import Heads, fit_heads
 from sts.papers.pair_features import PairFeatures
 from sts.results import Predictions
-from sts.settings import parse_settings
-from sts.systems import system_module
-from sts.training import MIN_PAIRS, Data, as_dataset
 
 Row = dict[str, Any]
 Split = tuple[Array, Array]

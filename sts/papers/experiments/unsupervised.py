@@ -3,11 +3,11 @@
 import numpy as np
 
 from lkb.errors import InputError
-from sts.dataset import UNLABELLED
-from sts.evaluation.run import Answers
+from sts.arrays import Floats
+from sts.datasets.comparison import Answers
+from sts.datasets.labelled_pairs import UNLABELLED
+from sts.models.overlap.measures import overlaps
 from sts.network import open_network
-from sts.overlap.measures import overlaps
-from sts.papers.arrays import Floats
 from sts.papers.experiments.study import Row, Study, metrics_of
 from sts.results import HIGHEST, LOWEST
 

@@ -5,13 +5,13 @@ from pathlib import Path
 import numpy as np
 
 from lkb.errors import InputError
-from sts.dataset import LabelledPairs
-from sts.evaluation.metrics import METRICS
-from sts.evaluation.run import Answers
+from sts.datasets.comparison import Answers
+from sts.datasets.labelled_pairs import LabelledPairs
+from sts.datasets.metrics import METRICS
+from sts.models.scorer import Scorer
+from sts.models.training import train_with
 from sts.papers.experiments.study import Row, Study, metrics_of
 from sts.progress import track
-from sts.scorer import Scorer
-from sts.training import train_with
 
 
 def _trained(study: Study, data: LabelledPairs) -> Scorer:

@@ -6,13 +6,13 @@ import numpy as np
 from wordfreq import zipf_frequency
 
 from lkb import KnowledgeBase
-from sts.memo import Memo
-from sts.overlap.neighbours import Unshared, neighbours_in
+from lkb.memo import Memo
+from lkb.text.tokens import plain_stem
+from sts.arrays import Floats
+from sts.models.overlap.neighbours import Unshared, neighbours_in
 from sts.papers.analysis import Sentence
-from sts.papers.arrays import Floats
 from sts.papers.family import Family, Resources, each_pair, grid
 from sts.papers.features.coverage import compared_words, written_closeness
-from sts.text import plain_stem
 
 _GRAPHS = ("all",)
 _RELATED, _SURE_VOTES = 0.8, 3

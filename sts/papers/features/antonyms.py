@@ -1,8 +1,8 @@
 """The antonyms between the two sentences, in the graphs used for substitution."""
 
 from lkb.relations import GROUPS
-from sts.overlap.relation_counts import count_relations
-from sts.papers.arrays import Floats
+from sts.arrays import Floats
+from sts.models.overlap.relation_counts import count_relations
 from sts.papers.family import Batch, Family
 
 

@@ -7,12 +7,12 @@ import numpy as np
 from rapidfuzz.distance import Indel, LCSseq
 from rapidfuzz.process import cdist
 
-from lkb.words.text import unaccented
+from lkb.morphology.normal_form import unaccented
+from lkb.text.tokens import stem
+from sts.arrays import Floats
 from sts.papers.analysis import Sentence
-from sts.papers.arrays import Floats
 from sts.papers.bags import ratio
 from sts.papers.family import Family, Resources, counted, each_pair, grid
-from sts.text import stem
 
 # Below this, two words share letters by chance.
 _CHANCE = 0.5

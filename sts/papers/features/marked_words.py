@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator
 
+from lkb.text.tokens import NEGATIONS
 from sts.papers.analysis import Sentence
 from sts.papers.bags import jaccard
 from sts.papers.family import Family, Resources, each_pair, grid
 from sts.papers.representations import REPRESENTATIONS, represent
-from sts.text import NEGATIONS
 
 _MODALS = frozenset(
     {"podia", "poderia", "dever", "deve", "devia", "deverá", "deveria", "faria"}

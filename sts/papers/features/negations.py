@@ -2,10 +2,10 @@
 
 import re
 
+from lkb.text.tokens import NEGATIONS
 from sts.papers.analysis import Sentence
 from sts.papers.bags import count_columns, counts_and_gaps
 from sts.papers.family import Family, each_pair
-from sts.text import NEGATIONS
 
 _NEGATIVE_PHRASE = re.compile(r"\bde (?:modo algum|jeito algum|forma alguma|maneira alguma)\b")
 

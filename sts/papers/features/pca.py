@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from sts.arrays import Floats
 from sts.papers.analysis import Sentence
-from sts.papers.arrays import Floats
 from sts.papers.family import Family, Resources, each_pair
 
 

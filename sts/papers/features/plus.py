@@ -1,7 +1,7 @@
 """Jaccard+ and Cosine+: stem overlap that also credits words related in the network."""
 
-from sts.overlap.measures import plus_measures
-from sts.papers.arrays import Floats
+from sts.arrays import Floats
+from sts.models.overlap.measures import plus_measures
 from sts.papers.family import Batch, Family
 
 

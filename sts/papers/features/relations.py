@@ -3,8 +3,8 @@
 import numpy as np
 
 from lkb.relations import GROUPS
-from sts.overlap.relation_counts import count_relations
-from sts.papers.arrays import Floats
+from sts.arrays import Floats
+from sts.models.overlap.relation_counts import count_relations
 from sts.papers.family import Batch, Family, grid
 
 

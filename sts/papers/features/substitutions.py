@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sts.papers.arrays import Floats
+from sts.arrays import Floats
 from sts.papers.family import Batch, Family
 
 _RELATIONS = ("synonym", "hypernym")

@@ -6,8 +6,8 @@ import numpy as np
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from sts.papers.arrays import Floats
-from sts.papers.learners.steps import Step, run
+from sts.arrays import Floats
+from sts.models.steps import Step, run
 
 
 class StepRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]

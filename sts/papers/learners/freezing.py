@@ -8,10 +8,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
-from sts.papers.arrays import Array, Floats
+from sts.arrays import Array, Floats
+from sts.models.steps import Clip, Rescale, Rules, Step
 from sts.papers.learners.kernels import logistic_steps
 from sts.papers.learners.m5 import join
-from sts.papers.learners.steps import Clip, Rescale, Rules, Step
 
 
 def _in_all_columns(rules: Rules, columns: Array, width: int, member: int) -> Rules:

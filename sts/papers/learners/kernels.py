@@ -16,9 +16,8 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.svm import SVC, SVR
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from sts.papers.arrays import Array, Floats
-from sts.papers.learners.base import StepRegressor
-from sts.papers.learners.steps import (
+from sts.arrays import Array, Floats
+from sts.models.steps import (
     ROWS_AT_ONCE,
     Linear,
     PolynomialKernel,
@@ -27,6 +26,7 @@ from sts.papers.learners.steps import (
     Step,
     run,
 )
+from sts.papers.learners.base import StepRegressor
 
 EXACT_LIMIT = 8000
 _LANDMARKS = 2000

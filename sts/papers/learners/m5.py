@@ -10,9 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.tree import DecisionTreeRegressor
 
-from sts.papers.arrays import Array, Floats
+from sts.arrays import Array, Floats
+from sts.models.steps import Rules, Step
 from sts.papers.learners.base import StepRegressor
-from sts.papers.learners.steps import Rules, Step
 
 _SMOOTHING = 15
 _PRUNING_PENALTY = 2

@@ -5,9 +5,9 @@ import warnings
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPRegressor
 
-from sts.papers.arrays import Floats
+from sts.arrays import Floats
+from sts.models.steps import Linear, Sigmoid, Step
 from sts.papers.learners.base import StepRegressor
-from sts.papers.learners.steps import Linear, Sigmoid, Step
 
 # Chosen on ASSIN's 5,000 pairs. Left as it is, it would flatten a network trained on a few dozen.
 _PENALTY, _AT_ROWS = 9, 5000

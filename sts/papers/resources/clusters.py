@@ -5,8 +5,8 @@ import unicodedata
 from itertools import islice
 
 from lkb.errors import InputError
+from lkb.io.tables.source import open_source
 from lkb.paths import StrPath
-from lkb.tables.source import open_source
 from sts.papers.resources.vectors import Vectors
 
 Clusters = dict[str, int]

@@ -15,13 +15,13 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
 from lkb.errors import InputError
-from lkb.files import replacing_file
+from lkb.io.files import replacing_file
+from lkb.io.tables.read import Role, TableOptions, read_table
+from lkb.io.tables.save import open_text_output
+from lkb.morphology.normal_form import normalise
 from lkb.paths import StrPath
-from lkb.tables.read import Role, TableOptions, read_table
-from lkb.tables.save import open_text_output
-from lkb.words.text import normalise
+from lkb.text.tokens import words
 from sts.papers.resources.vectors import Vectors, is_binary
-from sts.text import words
 
 _TEXT = Role("text", "texto sentence sentença frase paragraph parágrafo content", sentences=True)
 _CONTEXTS = 20_000

@@ -12,10 +12,10 @@ from typing import IO, Any
 import numpy as np
 
 from lkb.errors import InputError
+from lkb.io.tables.save import named_format
+from lkb.io.tables.source import open_source
 from lkb.paths import StrPath, expanded
-from lkb.tables.save import named_format
-from lkb.tables.source import open_source
-from sts.papers.arrays import Floats
+from sts.arrays import Floats
 from sts.papers.resources.language import spacy_model
 
 # Files list the commonest words first, and a trained model keeps a copy of what was read.

@@ -1,0 +1,82 @@
+"""Turning what the user types, or a glossary, into edits."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from lkb.errors import InputError
+from lkb.graph.snapshot import Snapshot
+from lkb.graph.vocabulary import checked_word
+from lkb.morphology.normal_form import unaccented
+from lkb.records import Edit
+from lkb.relations import BY_CODE, BY_NAME, parse_relation
+from lkb.storage.edits import changing_edits
+
+Triple = tuple[str, str, str]
+
+
+def _stored_word(snapshot: Snapshot, text: str) -> str:
+    """Return the word that an edit of `text` is about, which may be a new one."""
+    form = checked_word(text)
+    if not form or not form.isprintable():
+        raise InputError(f"{text!r} is not a word" if form else "a word is empty")
+    if exact := snapshot.overlay.spelled([form]):
+        return exact[form].word
+    # New terms look like inflections by chance, so only the surest readings are taken: missing
+    # accents, and plurals. A name such as "Teams" is never a plural.
+    plural = form.endswith("s") and text == text.lower()
+    for entry in snapshot.vocabulary.entries(form, 0)[:1]:
+        noun, verb, adjective, _ = entry.pos_votes
+        if unaccented(entry.word) == form or (plural and noun + adjective > verb):
+            return entry.word
+    return form
+
+
+def checked_triple(snapshot: Snapshot, a: str, relation: str, b: str) -> Triple:
+    first, second = _stored_word(snapshot, a), _stored_word(snapshot, b)
+    if first == second:
+        raise InputError(f"{a!r} and {b!r} are the same word, {first!r}")
+    return first, parse_relation(relation).name, second
+
+
+def blockable_triple(snapshot: Snapshot, a: str, relation: str, b: str) -> Triple:
+    """Refuse unknown words: blocking a misspelling would seem to work and hide nothing."""
+    words = []
+    for text in (a, b):
+        form = checked_word(text)
+        known = [*snapshot.overlay.spelled([form]).values(), *snapshot.vocabulary.entries(form, 0)]
+        if not known:
+            raise InputError(f"{text!r} is not in the network, so there is nothing to block")
+        words.append(known[0].word)
+    return checked_triple(snapshot, words[0], relation, words[1])
+
+
+def _either_way(a: str, relation: str, b: str) -> Triple:
+    return min((a, relation, b), (b, BY_CODE[BY_NAME[relation].inverse].name, a))
+
+
+def record(path: Path, action: str, triples: Iterable[Triple]) -> list[Edit]:
+    """Save all the edits or none. One that is already in force is returned, not repeated."""
+    with changing_edits(path) as log:
+        in_force = {_either_way(edit.a, edit.relation, edit.b): edit for edit in log.edits}
+        recorded, batch = {}, log.next_id
+        for triple in triples:
+            key = _either_way(*triple)
+            if key not in in_force or in_force[key].action != action:
+                in_force[key] = Edit(log.next_id, action, *triple, batch)
+                log.edits.append(in_force[key])
+                log.next_id += 1
+            recorded[key] = in_force[key]
+    return list(recorded.values())
+
+
+def undo(path: Path, numbers: Iterable[int]) -> list[Edit]:
+    """Take back the edits with these numbers, or the last batch if none is given."""
+    with changing_edits(path) as log:
+        if not log.edits:
+            raise InputError("there is no edit to undo")
+        chosen = set(numbers) or {e.id for e in log.edits if e.batch == log.edits[-1].batch}
+        if unknown := chosen - {edit.id for edit in log.edits}:
+            raise InputError(f"there is no edit {unknown.pop()!r}; `lkb edits` lists them")
+        undone = [edit for edit in log.edits if edit.id in chosen]
+        log.edits = [edit for edit in log.edits if edit.id not in chosen]
+    return undone

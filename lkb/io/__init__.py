@@ -1,0 +1,1 @@
+"""Safe writes, encodings and users' tables."""

@@ -1,0 +1,135 @@
+"""CSV, TSV and plain lists: choosing the delimiter, and splitting lines into cells."""
+
+import csv
+import io
+import re
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+
+from lkb.errors import InputError
+from lkb.io.tables.roles import Role, names_every_role
+from lkb.io.tables.source import MAX_LINE, RawRow, Source
+from lkb.io.tables.write import FORMULA_STARTS
+
+# Rarest in prose first, which settles ties: `a;b;3,5` splits evenly on both ; and a comma.
+DELIMITERS = ("\t", ";", "|", ",")
+ONE_COLUMN = "\x1f"
+"""A delimiter that text never holds, for a CSV file of one column, which may still have quotes."""
+PLAIN_LINES = ""
+
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*$', re.IGNORECASE)
+_ESCAPED_FORMULAS = tuple("'" + start for start in FORMULA_STARTS)
+_SAMPLE_ROWS = 200
+
+
+class _Lines:
+    """Lines that remember what the current row took, and can take some of it back."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        self._lines = iter(lines)
+        self.waiting: deque[str] = deque()
+        self.taken: list[str] = []
+        self.room = MAX_LINE
+        """How many more characters the current row may take."""
+
+    def __iter__(self) -> "_Lines":
+        return self
+
+    def __next__(self) -> str:
+        if self.taken and self.room <= 0:
+            raise StopIteration
+        line = self.waiting.popleft() if self.waiting else next(self._lines)
+        self.room -= len(line)
+        self.taken.append(line)
+        return line
+
+
+def split_rows(text: Iterable[str], delimiter: str, name: str) -> Iterator[RawRow]:
+    if delimiter == PLAIN_LINES:
+        yield from ((number, [line.rstrip("\n")]) for number, line in enumerate(text, 1))
+        return
+    lines = _Lines(text)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    # Many programs write TSV with no quoting at all, so that a quote is just a character.
+    may_be_unquoted = delimiter in ("\t", ONE_COLUMN)
+    number, room = 1, MAX_LINE
+    while True:
+        lines.taken.clear()
+        lines.room = room
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            if not may_be_unquoted:
+                raise InputError(
+                    f"{name}, line {number}: a quote is not closed, or the row is too long "
+                    f'({error}); inside a quoted cell, write " as ""'
+                ) from None
+            cells = None
+        if cells is None or (
+            may_be_unquoted and len(lines.taken) > 1 and any("\t" in cell for cell in cells)
+        ):
+            lines.waiting.extendleft(reversed(lines.taken[1:]))
+            del lines.taken[1:]
+            room = 0  # From here on, each line is a row.
+            cells = lines.taken[0].rstrip("\n").split(delimiter)
+        if "'" in lines.taken[0] or len(lines.taken) > 1:
+            cells = [cell[1:] if cell.startswith(_ESCAPED_FORMULAS) else cell for cell in cells]
+        yield number, cells
+        number += len(lines.taken)
+
+
+def _sample(head: str, delimiter: str) -> list[list[str]]:
+    rows: list[list[str]] = []
+    lines = io.StringIO(head, newline=None)
+    with suppress(InputError):
+        for _, cells in islice(split_rows(lines, delimiter, ""), _SAMPLE_ROWS):
+            if any(map(str.strip, cells)):
+                rows.append(cells)
+    return rows
+
+
+def _evenness(rows: list[list[str]]) -> int:
+    """Count the rows that have the usual number of cells, if that is more than one."""
+    return max(Counter(len(cells) for cells in rows if len(cells) > 1).values(), default=0)
+
+
+def choose_delimiter(source: Source, roles: Sequence[Role]) -> str:
+    samples = {delimiter: _sample(source.head, delimiter) for delimiter in DELIMITERS}
+    one_role = sum(role.required for role in roles) < 2
+    top = 1 if one_role and source.suffix == ".txt" else 10
+    for delimiter, rows in samples.items():
+        if any(len(cells) > 1 and names_every_role(cells, roles) for cells in rows[:top]):
+            return delimiter
+    best = max(DELIMITERS, key=lambda delimiter: _evenness(samples[delimiter]))
+    most = _evenness(samples[best])
+    # A title row can tip the count by one, so the rarer delimiter gets that much leeway.
+    enough = most - 1 if most > 2 else most
+    best = next(delimiter for delimiter in DELIMITERS if _evenness(samples[delimiter]) >= enough)
+    if source.suffix == ".tsv" and "\t" in source.head:
+        return "\t"
+    if not one_role:
+        spaced = not most and not any(role.sentences for role in roles)
+        return " " if spaced else best
+    even = most >= 0.9 * len(samples[best]) > 0
+    if source.suffix not in (".csv", ".tsv"):
+        return "\t" if even and best == "\t" else PLAIN_LINES
+    in_prose = source.head.count(best) == source.head.count(best + " ")
+    return best if even and not in_prose else ONE_COLUMN
+
+
+def read_delimited(
+    source: Source, roles: Sequence[Role], delimiter: str | None
+) -> Iterator[RawRow]:
+    hint = _EXCEL_HINT.match(source.head[:20].partition("\n")[0])
+    if delimiter is not None:
+        delimiter = {"tab": "\t", "\\t": "\t", "none": PLAIN_LINES}.get(delimiter, delimiter)
+    else:
+        delimiter = hint.group(1) if hint else choose_delimiter(source, roles)
+    if len(delimiter) > 1 or delimiter in ('"', "\n", "\r"):
+        raise InputError(f"the delimiter must be one character, tab or none, not {delimiter!r}")
+    rows = split_rows(source.lines(), delimiter, source.name)
+    return islice(rows, 1, None) if hint else rows

@@ -1,0 +1,1 @@
+"""Running text: the one tokeniser and normaliser, and what is built on it."""

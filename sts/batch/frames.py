@@ -1,0 +1,109 @@
+"""Scoring the rows of a pandas or Dask DataFrame."""
+
+import uuid
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+import pandas
+
+from lkb.errors import InputError
+from lkb.io.tables.roles import named_positions
+from lkb.paths import StrPath
+from sts.batch.cores import predict_on_cores
+from sts.batch.rows import answer_cells, answer_columns, kept_names
+from sts.batch.shipment import fingerprint
+from sts.datasets.checks import checked_pair
+from sts.datasets.pair_files import FIRST, SECOND
+from sts.models.loading import load
+from sts.models.scorer import Scorer
+from sts.models.systems import DEFAULT_MODEL
+from sts.network import Network
+
+
+@dataclass(frozen=True)
+class _FrameScorer:
+    scorer: Scorer | Callable[[], Scorer]
+    """On a cluster, a function that finds the copy that the worker was sent."""
+    columns: tuple[Hashable, Hashable]
+    probabilities: bool
+    keep_going: bool
+    jobs: int | None
+    token: str = field(default_factory=lambda: uuid.uuid4().hex)
+
+    def __dask_tokenize__(self) -> str:
+        return self.token
+
+    def __call__(self, frame: Any) -> Any:
+        scorer = self.scorer if isinstance(self.scorer, Scorer) else self.scorer()
+        sides = (frame[name].to_numpy(object, na_value=None) for name in self.columns)
+        pairs, skipped = [], []
+        for position, (a, b) in enumerate(zip(*sides, strict=True)):
+            try:
+                pairs.append(checked_pair(a, b, scorer.max_characters))
+            except InputError as error:
+                if not self.keep_going:
+                    raise type(error)(f"row {frame.index[position]}: {error}") from None
+                skipped.append(position)
+        found = predict_on_cores(scorer, pairs, self.jobs)
+        return self.extended(frame, answer_cells(found, self.probabilities, skipped))
+
+    def extended(self, frame: Any, answers: list[Any]) -> Any:
+        added = answer_columns(self.probabilities)
+        new = pandas.DataFrame(answers, columns=list(added)).astype(added)
+        names = [name for name in frame.columns if isinstance(name, str)]
+        kept = frame.rename(columns=dict(zip(names, kept_names(names, added), strict=True)))
+        return kept.assign(**{name: new[name].array for name in added})
+
+
+def _text_columns(frame: Any, a: Hashable, b: Hashable) -> tuple[Hashable, Hashable]:
+    names = list(frame.columns)
+    if a is None and b is None:
+        named = named_positions(names, [FIRST, SECOND])
+        if len(named) == 2:
+            return names[named["a"]], names[named["b"]]
+        if len(names) == 2:
+            return names[0], names[1]
+    if a not in names or b not in names:
+        raise InputError(f"name the two text columns with a= and b=, from: {names}")
+    return a, b
+
+
+def _default_client() -> Any:
+    try:
+        from distributed import default_client
+
+        return default_client()
+    except (ImportError, ValueError):
+        return None
+
+
+def score_frame(
+    frame: Any,
+    a: Hashable = None,
+    b: Hashable = None,
+    model: Scorer | StrPath = DEFAULT_MODEL,
+    *,
+    kb: Network = None,
+    client: Any = None,
+    probabilities: bool = False,
+    keep_going: bool = False,
+    jobs: int | None = None,
+) -> Any:
+    """Return `frame` with `score` and `entailment` for its columns `a` and `b`.
+
+    A Dask frame stays lazy. With a `client`, or a default one, the model, the network and the
+    edits go to each worker once, and stay there for later calls.
+    """
+    scorer = model if isinstance(model, Scorer) else load(model, kb)
+    work = _FrameScorer(scorer, _text_columns(frame, a, b), probabilities, keep_going, jobs)
+    if not hasattr(frame, "map_partitions"):
+        return work(frame)
+    if client := client or _default_client():
+        from sts.batch.cluster import send_scorer, worker_scorer
+
+        name = f"sts-{fingerprint(scorer)}"
+        send_scorer(client, scorer, name)
+        work = replace(work, scorer=partial(worker_scorer, name))
+    return frame.map_partitions(replace(work, jobs=1), meta=work.extended(frame._meta, []))

@@ -1,0 +1,1 @@
+"""The scorers: their base class, saving and loading, and each system."""

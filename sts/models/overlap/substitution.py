@@ -1,0 +1,134 @@
+"""Making two sentences share words, as in Silva and Rigo's hybrid system.
+
+A synonym in the second sentence takes the first sentence's word. Then a word whose hypernym is in
+the other sentence takes that hypernym.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from lkb.relations import HYPERNYM, SYNONYM
+from lkb.text.tokens import Token, tokens
+from sts.datasets.checks import checked_pair
+from sts.models.overlap.neighbours import Unshared, neighbours_in
+from sts.network import Network, open_network
+
+DEFAULT_GRAPH = "redun2"
+_RELATIONS = ("synonym", "hypernym")
+
+Graphs = str | Sequence[str]
+
+
+class Replacement(NamedTuple):
+    side: int
+    """0 for the first sentence and 1 for the second."""
+    position: int
+    """The word's place among that sentence's words, from 0."""
+    word: str
+    replacement: str
+    relation: str
+    """What `replacement` is to `word`: synonym or hypernym."""
+    votes: int
+
+
+class Substitution(tuple[str, str]):
+    """The two sentences after substitution. `replacements` says what changed."""
+
+    replacements: Sequence[Replacement] = ()
+
+    @property
+    def a(self) -> str:
+        return self[0]
+
+    @property
+    def b(self) -> str:
+        return self[1]
+
+    def as_dict(self) -> dict[str, Any]:
+        """Return the JSON of `sts substitute`."""
+        changes = [change._asdict() for change in self.replacements]
+        return {"a": self.a, "b": self.b, "replacements": changes}
+
+
+class Substituter:
+    """Each relation is read from a graph, the union of several, or none if the list is empty."""
+
+    def __init__(
+        self,
+        kb: Network = None,
+        synonym_graph: Graphs = DEFAULT_GRAPH,
+        hypernym_graph: Graphs = DEFAULT_GRAPH,
+    ) -> None:
+        self.kb = open_network(kb)
+        self._synonym_graphs, self._hypernym_graphs = (
+            (graphs,) if isinstance(graphs, str) else tuple(graphs)
+            for graphs in (synonym_graph, hypernym_graph)
+        )
+
+    def replacements(self, a: Sequence[str], b: Sequence[str]) -> list[Replacement]:
+        """Match the words of two lists one to one: synonyms first, and the surest first."""
+        snapshot, sides = self.kb.snapshot(), (a, b)
+        words = Unshared(snapshot, a, b)
+        synonyms = words.joined(1, neighbours_in(snapshot, self._synonym_graphs, SYNONYM))
+        more_general = neighbours_in(snapshot, self._hypernym_graphs, HYPERNYM)
+        hypernyms = [words.joined(side, more_general) for side in (0, 1)]
+        candidates = [
+            (1, -step.confidence, side, word, other, step.votes)
+            for side in (0, 1)
+            for (word, other), step in hypernyms[side].items()
+        ]
+        for (second, first), step in synonyms.items():
+            # Sources often call a word and its hypernym synonyms; the general one must survive.
+            if (first, second) in hypernyms[0] and (second, first) not in hypernyms[1]:
+                candidates.append((0, -step.confidence, 0, first, second, step.votes))
+            else:
+                candidates.append((0, -step.confidence, 1, second, first, step.votes))
+
+        found, free = [], [dict(positions) for positions in words.positions]
+        for kind, _, side, word, other, votes in sorted(candidates):
+            if word in free[side] and other in free[1 - side]:
+                new, relation = sides[1 - side][free[1 - side].pop(other)[0]], _RELATIONS[kind]
+                found += [
+                    Replacement(side, position, sides[side][position], new, relation, votes)
+                    for position in free[side].pop(word)
+                ]
+        return sorted(found)
+
+    def on_words(
+        self, a: Sequence[str], b: Sequence[str]
+    ) -> tuple[list[str], list[str], list[Replacement]]:
+        sides, found = (list(a), list(b)), self.replacements(a, b)
+        for change in found:
+            sides[change.side][change.position] = change.replacement
+        return *sides, found
+
+    def on_text(self, a: str, b: str) -> Substitution:
+        """Substitute in place, keeping punctuation and the case of each replaced word."""
+        texts = checked_pair(a, b)
+        sides = [tokens(text) for text in texts]
+        found = self.replacements(*([token.text for token in side] for side in sides))
+        first, second = (
+            _rewritten(texts[side], sides[side], [one for one in found if one.side == side])
+            for side in (0, 1)
+        )
+        result = Substitution((first, second))
+        result.replacements = found
+        return result
+
+
+def _rewritten(text: str, words: list[Token], changes: list[Replacement]) -> str:
+    parts, done = [], 0
+    for change in changes:
+        old, new = words[change.position], change.replacement.lower()
+        if old.text[0].isupper():
+            new = new.upper() if old.text.isupper() else new.capitalize()
+        parts += [text[done : old.start], new]
+        done = old.end
+    return "".join(parts) + text[done:]
+
+
+def substitute(
+    a: str, b: str, kb: Network = None, graph: Graphs = DEFAULT_GRAPH, *, hypernyms: bool = True
+) -> Substitution:
+    """Return both sentences with synonyms unified, and words replaced by the other's hypernyms."""
+    return Substituter(kb, graph, graph if hypernyms else ()).on_text(a, b)

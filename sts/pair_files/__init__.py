@@ -1,1 +1,0 @@
-"""Files of sentence pairs: any table that lkb.tables reads, and ASSIN's XML."""
