@@ -10,7 +10,7 @@ from lkb.errors import (
     ModelError,
     SourceError,
 )
-from lkb.facade.knowledge_base import KnowledgeBase
+from lkb.knowledge_base import KnowledgeBase
 from lkb.paths import StrPath, database_path
 from lkb.records import Edit, Entry, GraphStats, Link, Related, SourceInfo, SourceOutcome
 from lkb.senses.records import Chain, CommonHypernym, Neighbour, Sense, Step

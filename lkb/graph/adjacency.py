@@ -18,6 +18,9 @@ from lkb.storage.layout import (
     new_fact,
 )
 
+Edges = np.ndarray | slice
+_EVERY = slice(None)
+
 
 @dataclass(frozen=True)
 class Adjacency:
@@ -34,6 +37,8 @@ class Adjacency:
     votes: np.ndarray
     pos: np.ndarray
     own_pos: np.ndarray
+    core_bit: int = 0
+    """The core lexicon's bit of `sources`."""
 
     def __post_init__(self) -> None:
         for array in (self.starts, *self.columns()):
@@ -59,6 +64,41 @@ class Adjacency:
         return np.repeat(np.arange(len(self.starts) - 1, dtype=np.int32), np.diff(self.starts))
 
     @cached_property
+    def _pair_keys(self) -> np.ndarray:
+        rows = np.arange(len(self.starts) - 1, dtype=np.int64) << 32
+        keys: np.ndarray = np.repeat(rows, np.diff(self.starts))
+        keys |= self.targets
+        return keys
+
+    def edges(self, words: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Look up many pairs of word ids at once. An id below 0 has no edges.
+
+        Returns two arrays with an item for each edge found: the index of its pair, and its own
+        place in the columns. A pair may have several edges.
+        """
+        keys, wanted = self._pair_keys, np.asarray(words, np.int64) << 32 | targets
+        asked, edges = np.arange(len(wanted)), keys.searchsorted(wanted)
+        found = [(asked[:0], edges[:0])]
+        # The edges of one pair lie side by side.
+        while len(asked) and len(keys):
+            hit = (keys.take(edges, mode="clip") == wanted[asked]) & (edges < len(keys))
+            found.append((asked[hit], edges[hit]))
+            asked, edges = asked[hit], edges[hit] + 1
+        return np.concatenate([f[0] for f in found]), np.concatenate([f[1] for f in found])
+
+    def by_user(self, edges: Edges = _EVERY) -> np.ndarray:
+        """Tell which of these edges, or of all, the user added."""
+        return np.asarray(self.sources[edges] >= USER_BIT)
+
+    def in_core(self, edges: Edges = _EVERY) -> np.ndarray:
+        """Tell which edges the core lexicon has. They are right, however few their votes."""
+        return np.asarray(self.sources[edges] & self.core_bit != 0)
+
+    def core_only(self, edges: Edges = _EVERY) -> np.ndarray:
+        """Tell which edges come from the core lexicon and from nowhere else."""
+        return np.asarray(self.sources[edges] == self.core_bit)
+
+    @cached_property
     def _cells(self) -> list[memoryview]:
         """The columns again, as one cell of an array is slow to read."""
         return [column.data for column in self.columns()]
@@ -82,7 +122,7 @@ class Adjacency:
         if len(places) == len(keep):
             return self
         starts = np.searchsorted(places, self.starts).astype(np.int32)
-        return Adjacency(starts, *(column[places] for column in self.columns()))
+        return Adjacency(starts, *(column[places] for column in self.columns()), self.core_bit)
 
     def select(self, graph: Graph, codes: frozenset[int] | None, pos: int) -> "Adjacency":
         """Keep to a graph, to relations (with their inverses) and to words of one class."""
@@ -125,10 +165,11 @@ def _edited(stored: Adjacency, overlay: Overlay) -> Adjacency:
     words, keep = np.insert(words, at, word[added == 1]), np.insert(keep, at, True)
     columns = [np.insert(old, at, new) for old, new in zip(stored.columns(), inserted, strict=True)]
     starts = np.searchsorted(words, np.arange(len(stored.starts) + len(overlay.new_words)))
-    return Adjacency(starts.astype(np.int32), *columns).where(keep)
+    return Adjacency(starts.astype(np.int32), *columns, stored.core_bit).where(keep)
 
 
 def load_adjacency(database: Database, overlay: Overlay) -> Adjacency:
     arrays = {name: np.frombuffer(database.array(name), kind) for name, kind in ARRAY_TYPES.items()}
-    stored = Adjacency(*arrays.values())
+    core_bit = sum(1 << source.id for source in database.sources if source.name == "core")
+    stored = Adjacency(*arrays.values(), core_bit)
     return _edited(stored, overlay) if overlay.changes else stored

@@ -29,7 +29,8 @@ def command(word: str, pos: str | None, variety: str | None, output_format: str)
     if output_format == "table":
         print_rows(map(_table_row, senses), _TABLE_COLUMNS, output_format)
     else:
-        print_rows(senses, Sense._fields, output_format)
+        rows = [tuple(sense._asdict().values()) for sense in senses]
+        print_rows(rows, Sense._fields + Sense.ATTRIBUTES, output_format)
     if not senses:
         explain_empty(
             kb, [word], f"No source tells what {word!r} means{f' as a {pos}' if pos else ''}."

@@ -1,14 +1,13 @@
 """The public face of a database: every query and edit, each handed to the module that does it."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import islice
 from time import monotonic
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
-from lkb.facade.base import checked_count, relation_names
-from lkb.facade.graph_views import GraphViews
-from lkb.facade.meaning import MeaningQueries
+from lkb.errors import InputError
 from lkb.graph import editing
+from lkb.graph.lookup import RelationNames
 from lkb.graph.snapshot import Snapshot
 from lkb.graph.variety import parse_variety
 from lkb.graph.vocabulary import checked_word
@@ -16,16 +15,34 @@ from lkb.paths import StrPath, database_path, edits_path
 from lkb.pos import parse_pos
 from lkb.records import Edit, Entry, GraphStats, Link, Related, SourceInfo
 from lkb.relations import ANTONYM, BY_CODE, HYPERNYM, HYPONYM, SYNONYM, Relations
+from lkb.senses.records import Chain, CommonHypernym, Neighbour, Sense, SenseChoice, Step
 from lkb.storage.layout import SECONDS_BETWEEN_CHECKS
 
 if TYPE_CHECKING:
+    import networkx
     import numpy as np
+    import pandas
+    import rdflib
 
+    from lkb.graph.adjacency import Adjacency
     from lkb.graph.routes import Routes
     from lkb.io.tables.read import TableOptions
-    from lkb.senses.records import SenseChoice
+    from lkb.senses.queries import SenseQueries
+    from lkb.similarity.queries import SimilarityQueries
 
 _FEW_PAIRS = 300
+
+
+def relation_names(relations: Relations) -> RelationNames:
+    return relations if relations is None or isinstance(relations, str) else tuple(relations)
+
+
+def checked_count(name: str, value: int | None) -> int | None:
+    if value is None:
+        return None
+    if not hasattr(value, "__index__") or value < 0:
+        raise InputError(f"{name} must be a whole number from 0, not {value!r}")
+    return min(int(value), 1 << 30)
 
 
 class Filters(TypedDict, total=False):
@@ -33,10 +50,10 @@ class Filters(TypedDict, total=False):
     graph: str
     limit: int | None
     variety: str | None
-    sense: "SenseChoice"
+    sense: SenseChoice
 
 
-class KnowledgeBase(MeaningQueries, GraphViews):
+class KnowledgeBase:
     """A built network with the user's edits. It follows rebuilds and edits by any process.
 
     It can be shared between threads, used after a fork, and pickled.
@@ -131,7 +148,7 @@ class KnowledgeBase(MeaningQueries, GraphViews):
         graph: str = "all",
         limit: int | None = None,
         variety: str | None = None,
-        sense: "SenseChoice" = None,
+        sense: SenseChoice = None,
     ) -> list[Related]:
         """Return the words related to `word`, or to one sense of it, best first.
 
@@ -154,7 +171,7 @@ class KnowledgeBase(MeaningQueries, GraphViews):
         graph: str = "all",
         limit: int | None = None,
         variety: str | None = None,
-        sense: "SenseChoice" = None,
+        sense: SenseChoice = None,
     ) -> list[str]:
         if sense is not None:
             name = BY_CODE[code].name
@@ -194,6 +211,165 @@ class KnowledgeBase(MeaningQueries, GraphViews):
         """Return the relations from `a` to `b`, best first."""
         lookup = self.snapshot().lookup
         return lookup.between(a, b, relation_names(relation), pos, graph, variety or self.variety)
+
+    # Senses, their hierarchy, and similarity
+
+    def _senses(self) -> "SenseQueries":
+        from lkb.senses.queries import SenseQueries
+
+        return self.snapshot().derived(SenseQueries)
+
+    def _similarity(self) -> "SimilarityQueries":
+        from lkb.similarity.queries import SimilarityQueries
+
+        return self.snapshot().derived(SimilarityQueries)
+
+    def senses(
+        self, word: str, pos: str | None = None, *, variety: str | None = None
+    ) -> list[Sense]:
+        """Return the meanings of `word`, the best attested first."""
+        return self._senses().senses(word, pos, variety or self.variety)
+
+    def hypernym_chains(
+        self,
+        word: str,
+        *,
+        sense: SenseChoice = None,
+        pos: str | None = None,
+        variety: str | None = None,
+    ) -> list[Chain]:
+        """Return a chain of ever more general words for each sense that has a hypernym."""
+        return self._senses().chains(word, sense, pos, variety or self.variety)
+
+    def is_a(
+        self,
+        a: str,
+        b: str,
+        *,
+        sense: SenseChoice = None,
+        pos: str | None = None,
+        variety: str | None = None,
+    ) -> list[Step]:
+        """Return the steps that show some sense of `a` to be a `b`. No steps means no."""
+        return self._senses().is_a(a, b, sense, pos, variety or self.variety)
+
+    def common_hypernym(
+        self,
+        a: str,
+        b: str,
+        *,
+        sense_a: SenseChoice = None,
+        sense_b: SenseChoice = None,
+        pos: str | None = None,
+        variety: str | None = None,
+    ) -> CommonHypernym | None:
+        """Return the most specific thing that both words are, or None."""
+        senses = self._senses()
+        return senses.common_hypernym(a, b, (sense_a, sense_b), pos, variety or self.variety)
+
+    def similarity(
+        self,
+        a: str,
+        b: str,
+        measure: str = "network",
+        *,
+        graph: str = "all",
+        pos: str | None = None,
+        sense_a: SenseChoice = None,
+        sense_b: SenseChoice = None,
+    ) -> float:
+        """Return how alike two words are in meaning, from 0 to 1. An unknown word gives 0.
+
+        The measures on senses are "path", "wu-palmer" and "leacock-chodorow" (0 to 3.64).
+        """
+        similarity = self._similarity()
+        return similarity.scores([(a, b)], measure, graph, pos, (sense_a, sense_b))[0]
+
+    def similarities(
+        self,
+        pairs: Iterable[Sequence[str]],
+        measure: str = "network",
+        *,
+        graph: str = "all",
+        pos: str | None = None,
+    ) -> "np.ndarray":
+        """Return the `similarity` of each pair."""
+        import numpy as np
+
+        return np.array(self._similarity().scores(pairs, measure, graph, pos), np.float64)
+
+    def nearest(
+        self,
+        word: str,
+        limit: int = 10,
+        *,
+        graph: str = "all",
+        pos: str | None = None,
+        variety: str | None = None,
+    ) -> list[Neighbour]:
+        """Return the words in use that have the highest `similarity` to `word`."""
+        most, variety = checked_count("limit", limit), variety or self.variety
+        return self._similarity().nearest(word, most, graph, pos, variety)
+
+    # Whole graphs
+
+    def words(self) -> list[str]:
+        """Return every word, in the order of their ids. The list is shared: do not change it."""
+        return self.snapshot().vocabulary.words
+
+    def word_ids(self, words: Iterable[str]) -> "np.ndarray":
+        """Return the id of each word's likeliest entry, and -1 for an unknown word."""
+        import numpy as np
+
+        return np.array(self.snapshot().vocabulary.first_ids(words), np.int32)
+
+    def adjacency(
+        self, graph: str = "all", relation: Relations = None, pos: str | None = None
+    ) -> "Adjacency":
+        """Return a graph as read-only arrays over word ids."""
+        return self.snapshot().adjacency(graph, relation_names(relation), pos)
+
+    def _link_columns(
+        self, graph: str, relation: Relations, pos: str | None
+    ) -> Iterator[list["np.ndarray"]]:
+        from lkb.graph import views
+
+        return views.link_columns(
+            self.snapshot(), graph, relation_names(relation), pos, self.variety
+        )
+
+    def links(
+        self, graph: str = "all", relation: Relations = None, pos: str | None = None
+    ) -> Iterator[Link]:
+        """Yield each relation of a graph once."""
+        from lkb.graph import views
+
+        return views.links(self._link_columns(graph, relation, pos))
+
+    def to_pandas(
+        self, graph: str = "all", relation: Relations = None, pos: str | None = None
+    ) -> "pandas.DataFrame":
+        """Return a graph as a table with the columns of `Link`."""
+        from lkb.graph import views
+
+        return views.to_pandas(self._link_columns(graph, relation, pos))
+
+    def to_networkx(
+        self, graph: str = "all", relation: Relations = None, pos: str | None = None
+    ) -> "networkx.MultiGraph":
+        """Return a graph with one undirected edge for each relation, carrying its `Link` fields."""
+        from lkb.graph import views
+
+        return views.to_networkx(self._link_columns(graph, relation, pos))
+
+    def to_rdflib(
+        self, graph: str = "all", relation: Relations = None, pos: str | None = None
+    ) -> "rdflib.Graph":
+        """Return a graph as OntoLex-Lemon RDF."""
+        from lkb.exports.rdf import to_rdflib
+        from lkb.exports.selection import Selection
+
+        return to_rdflib(Selection(self.snapshot(), graph, relation, pos, self.variety))
 
     # Walks. They follow relations in both directions.
 

@@ -1,1 +1,0 @@
-"""`KnowledgeBase`: the public methods, which check arguments and hand the work on."""
