@@ -1,17 +1,26 @@
-"""The tokeniser and the stemmer. Text is expected in NFC, as sts.datasets.checks returns it."""
+"""The tokeniser, the sentence splitter and the stemmer. Text is expected in NFC."""
 
 import re
 import threading
+from functools import cache
 from typing import NamedTuple
 
 import Stemmer
 
 from lkb.memo import Memo
+from lkb.morphology.lists import listed
 from lkb.morphology.normal_form import unaccented
+from lkb.text.shorthand import shorthand
 
 # Numbers keep their separators (1.500,75), and compounds and clitics their hyphens (vê-la).
 WORD = re.compile(r"\d+(?:[.,:]\d+)+|[^\W_]+(?:[-'’][^\W_]+)*")
+ADDRESS = re.compile(
+    r"""(?i:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)]|(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+"""
+)
+_TOKEN = re.compile(rf"{ADDRESS.pattern}|\d+(?:/\d+)+|(?i:r|us)\$|{WORD.pattern}|\.{{3}}|\S")
 _CLITICS = re.compile(r"(?:-(?:me|te|se|[nv]os|lhes?|[ln]?[oa]s?)){1,4}$")
+_SENTENCE_END = re.compile(r"""[.!?…]["”»)]{0,3}(?=\s)|\n[^\S\n]{0,20}\n|\n(?=[A-ZÀ-Ú•*-])""")
+_LAST_WORD = re.compile(r"[^\W\d_]+$")
 
 NEGATIONS = frozenset(
     {"não", "nao", "nem", "nunca", "jamais", "nada", "ninguém", "ninguem", "sem", "tampouco"}
@@ -32,8 +41,31 @@ def words(text: str) -> list[str]:
     return WORD.findall(text.lower())
 
 
-def tokens(text: str) -> list[Token]:
-    return [Token(match.group(), *match.span()) for match in WORD.finditer(text)]
+def tokens(text: str, signs: bool = False) -> list[Token]:
+    """Return the words. With `signs`, also each other sign; dates and addresses are then whole."""
+    pattern = _TOKEN if signs else WORD
+    return [Token(match.group(), *match.span()) for match in pattern.finditer(text)]
+
+
+@cache
+def _abbreviations() -> frozenset[str]:
+    return listed("titles.txt") | {short[:-1] for short in shorthand() if short.endswith(".")}
+
+
+def sentences(text: str) -> list[Token]:
+    """Return each sentence. The full stop of an abbreviation or an initial does not end one."""
+    ends = []
+    for match in _SENTENCE_END.finditer(text):
+        before = _LAST_WORD.search(text, max(0, match.start() - 12), match.start())
+        word = before[0] if before and match[0] == "." else ""
+        if word.lower() not in _abbreviations() and not (len(word) == 1 and word.isupper()):
+            ends.append(match.end())
+    found = []
+    for start, end in zip([0, *ends], [*ends, len(text)], strict=True):
+        if bare := text[start:end].strip():
+            first = text.index(bare[0], start)
+            found.append(Token(bare, first, first + len(bare)))
+    return found
 
 
 class _Stemmers(threading.local):

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from lkb.errors import InputError, LimitError
+from lkb.text.markup import without_markup
 
 Pair = tuple[str, str]
 
@@ -18,7 +19,7 @@ _ODD_SPACE = re.compile(r"[^\S \n]")
 
 
 def checked_text(text: object, name: str = "the text", limit: int = MAX_CHARACTERS) -> str:
-    """Return `text` in NFC with plain spaces, or raise an error that calls it `name`."""
+    """Return `text` in NFC, with plain spaces and no HTML. Errors call it `name`."""
     if not isinstance(text, str):
         missing = text is None or (isinstance(text, float) and text != text)
         fault = "is missing" if missing else f"must be a string, not {type(text).__name__}"
@@ -28,6 +29,7 @@ def checked_text(text: object, name: str = "the text", limit: int = MAX_CHARACTE
             f"{name} has {len(text):,} characters, and the limit is {limit:,}; "
             "split it into sentences or paragraphs"
         )
+    text = without_markup(text)
     if not text.isprintable():
         if _SURROGATE.search(text):
             raise InputError(f"{name} is not valid Unicode; check its encoding")
