@@ -7,12 +7,12 @@ from itertools import chain, repeat
 
 import numpy as np
 
-from lkb.cores import usable_cores
 from lkb.errors import InputError
 from lkb.graph import surest_path, walk
 from lkb.graph.adjacency import Adjacency
 from lkb.graph.vocabulary import Vocabulary
 from lkb.kernels import compiled
+from lkb.processes import usable_cores
 from lkb.storage.layout import Fact
 
 Pairs = Sequence[Sequence[str]]

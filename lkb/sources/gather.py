@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from lkb.cores import usable_cores
 from lkb.paths import StrPath
+from lkb.processes import usable_cores
 from lkb.sources.catalogue import catalogue, with_needs
 from lkb.sources.files import MEGABYTE, SourceFile
 from lkb.sources.harvest import Harvest

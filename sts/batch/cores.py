@@ -10,10 +10,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from lkb.cores import usable_cores
 from lkb.errors import ModelError
 from lkb.interrupts import starting_workers
 from lkb.io.files import naming
+from lkb.processes import usable_cores
 from sts.batch.engine import Answer, in_order
 from sts.datasets.checks import Pair
 from sts.models.loading import load

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
-from lkb.cores import usable_cores
 from lkb.errors import ModelError
+from lkb.processes import usable_cores
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
