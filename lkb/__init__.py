@@ -12,7 +12,7 @@ from lkb.errors import (
 )
 from lkb.knowledge_base import KnowledgeBase
 from lkb.paths import StrPath, database_path
-from lkb.records import Edit, Entry, GraphStats, Link, Related, SourceInfo, SourceOutcome
+from lkb.records import Edit, Entry, Form, GraphStats, Link, Related, SourceInfo, SourceOutcome
 from lkb.senses.records import Chain, CommonHypernym, Neighbour, Sense, Step
 
 __all__ = [
@@ -21,6 +21,7 @@ __all__ = [
     "DatabaseError",
     "Edit",
     "Entry",
+    "Form",
     "GraphStats",
     "InputError",
     "KnowledgeBase",

@@ -13,7 +13,7 @@ from lkb.graph.variety import parse_variety
 from lkb.graph.vocabulary import checked_word
 from lkb.paths import StrPath, database_path, edits_path
 from lkb.pos import parse_pos
-from lkb.records import Edit, Entry, GraphStats, Link, Related, SourceInfo
+from lkb.records import Edit, Entry, Form, GraphStats, Link, Related, SourceInfo
 from lkb.relations import ANTONYM, BY_CODE, HYPERNYM, HYPONYM, SYNONYM, Relations
 from lkb.senses.records import Chain, CommonHypernym, Neighbour, Sense, SenseChoice, Step
 from lkb.storage.layout import SECONDS_BETWEEN_CHECKS
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from lkb.graph.adjacency import Adjacency
     from lkb.graph.routes import Routes
     from lkb.io.tables.read import TableOptions
+    from lkb.morphology.rules import Features
     from lkb.senses.queries import SenseQueries
     from lkb.similarity.queries import SimilarityQueries
 
@@ -119,6 +120,28 @@ class KnowledgeBase:
         found = now.vocabulary.lemmas(word, parse_pos(pos))
         return list(map(now.lookup.speller(variety), found) if variety else found)
 
+    def forms(self, word: str, pos: str | None = None, *, variety: str | None = None) -> list[Form]:
+        """Return every form of a noun, verb or adjective, which may itself be inflected or new."""
+        from lkb.text.forms import forms
+
+        return forms(self.snapshot(), word, pos, variety or self.variety)
+
+    def inflect(
+        self,
+        lemma: str,
+        pos: str | None = None,
+        features: "Features" = None,
+        *,
+        variety: str | None = None,
+    ) -> str | None:
+        """Return the form of `lemma` with these features, such as "Gender=Fem|Number=Plur".
+
+        A feature that does not change the form is ignored. None means that there is no such form.
+        """
+        from lkb.text.forms import inflect
+
+        return inflect(self.snapshot(), lemma, pos, features, variety or self.variety)
+
     def entries(self, word: str, pos: str | None = None) -> tuple[Entry, ...]:
         """Return the words of the network that a query for `word` answers for."""
         return self.snapshot().vocabulary.entries(word, parse_pos(pos))
@@ -182,8 +205,20 @@ class KnowledgeBase:
         words = self.snapshot().lookup.words(word, code, pos, graph, variety or self.variety)
         return words.copy() if limit is None else words[: checked_count("limit", limit)]
 
-    def synonyms(self, word: str, **filters: Unpack[Filters]) -> list[str]:
-        """Return the words that mean the same as `word`, best first."""
+    def _inflected(self, relation: str, word: str, filters: Filters) -> list[str]:
+        from lkb.text.forms import in_form_of
+
+        most = checked_count("limit", filters.pop("limit", None))
+        answers = [(one.word, one.pos) for one in self.related(word, relation, **filters)]
+        variety = filters.get("variety") or self.variety
+        return in_form_of(self.snapshot(), word, answers, filters.get("pos"), variety)[:most]
+
+    def synonyms(
+        self, word: str, *, inflect: bool = False, **filters: Unpack[Filters]
+    ) -> list[str]:
+        """Return the words that mean the same as `word`, best first, in its form if `inflect`."""
+        if inflect:
+            return self._inflected("synonym", word, filters)
         return self._words(SYNONYM, word, **filters)
 
     def antonyms(self, word: str, **filters: Unpack[Filters]) -> list[str]:

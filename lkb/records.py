@@ -52,6 +52,15 @@ class Entry(NamedTuple):
     """Whether a dictionary or an edited thesaurus lists it, so it is a lemma in its own right."""
 
 
+class Form(NamedTuple):
+    """One form of `lemma`. `features` are Universal Dependencies', as in Gender=Fem|Number=Plur."""
+
+    form: str
+    lemma: str
+    pos: str
+    features: str
+
+
 class Edit(NamedTuple):
     """One of the user's changes. `action` is "add" or "block"."""
 

@@ -16,7 +16,9 @@ from lkb.records import Related
 
 _RELATIONS = ("synonym", "antonym", "hypernym", "hyponym")
 _CONTENT_TAGS = frozenset({"NOUN", "PROPN", "VERB", "AUX", "ADJ", "ADV"})
-_SETTINGS = "lkb"
+_TABLE = "lkb"
+# The key of an extension's value at the first token, which is the one kind that Doc.from_docs keeps.
+_SETTINGS = ("._.", "lkb_settings", 0, None)
 
 
 class LexicalRelations:
@@ -41,18 +43,31 @@ def make_component(
 ) -> LexicalRelations:
     # Not at import: pipelines that do not use the component keep their own extensions.
     _add_extensions()
+    # Span.as_doc keeps nothing of a Doc but its vocabulary, so the settings are noted there too.
+    if nlp.vocab.lookups.has_table(_TABLE):
+        nlp.vocab.lookups.remove_table(_TABLE)
+    settings = {"db": db and str(db), "graph": graph, "variety": variety, "limit": limit}
+    nlp.vocab.lookups.add_table(_TABLE, {"settings": settings})
     return LexicalRelations(db, graph, variety, limit)
 
 
 @cache
-def _open(path: str, variety: str | None) -> Any:
+def _open(path: str | None, variety: str | None) -> Any:
     return lkb.open(path, variety=variety)
+
+
+def _settings(doc: Doc) -> dict[str, Any]:
+    settings = doc.user_data.get(_SETTINGS) or doc.vocab.lookups.get_table(_TABLE, {}).get(
+        "settings"
+    )
+    if settings is None:
+        raise InputError('this Doc\'s pipeline lacks the component: nlp.add_pipe("lkb")')
+    return dict(settings)
 
 
 def _look_up(token: Token) -> tuple[Any, str | None, str | None]:
     """Return the network, the word to ask it for (None if there is none), and its tag."""
-    if (settings := token.doc.user_data.get(_SETTINGS)) is None:
-        raise InputError('this Doc has not passed through the component: nlp.add_pipe("lkb")')
+    settings = _settings(token.doc)
     kb = _open(settings["db"], settings["variety"])
     tag = token.pos_ or None
     if tag is None or tag in _CONTENT_TAGS:
@@ -67,7 +82,7 @@ def _related(token: Token, relation: str | None = None) -> list[Related]:
     kb, word, tag = _look_up(token)
     if word is None:
         return []
-    settings = token.doc.user_data[_SETTINGS]
+    settings = _settings(token.doc)
     return list(
         kb.related(word, relation, pos=tag, graph=settings["graph"], limit=settings["limit"])
     )
@@ -77,8 +92,9 @@ def _related_words(token: Token, relation: str) -> list[str]:
     return list(dict.fromkeys(answer.word for answer in _related(token, relation)))
 
 
-def _lemma(token: Token) -> str | None:
-    return _look_up(token)[1]
+def _lemma(token: Token) -> str:
+    """Never None, on which a Matcher raises."""
+    return _look_up(token)[1] or ""
 
 
 def _add_extensions() -> None:

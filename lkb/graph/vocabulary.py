@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 from lkb.errors import InputError, LimitError
 from lkb.graph.overlay import Overlay
@@ -9,6 +10,9 @@ from lkb.morphology.lemmas import Lemmatiser
 from lkb.morphology.normal_form import normalise
 from lkb.records import Entry
 from lkb.storage.database import Database
+
+if TYPE_CHECKING:
+    from lkb.morphology.analyses import Analysis
 
 MAX_WORD_LENGTH = 500
 _CACHED_FORMS = 1 << 17
@@ -49,6 +53,12 @@ class Vocabulary:
         if as_stored and (found := self._database.analysed_lemmas(form)) is not None:
             return found
         return tuple(self._lemmatiser.lemmas(form, pos)) if form else ()
+
+    def analyses(self, form: str) -> "list[Analysis]":
+        """Return each lemma, class and set of features that a normalised form may have."""
+        from lkb.morphology.analyses import Analyses
+
+        return Analyses(self._database if self._as_built else self._overlay).of(form)
 
     @cached_property
     def words(self) -> list[str]:

@@ -1,5 +1,8 @@
 """Pronouns joined to a verb by hyphens: vê-la, deu-se-lhe, fá-lo-ia."""
 
+import re
+from collections.abc import Sequence
+
 from lkb.morphology.lists import word_set
 
 _DROP_A_LETTER = frozenset({"lo", "la", "los", "las"})
@@ -9,6 +12,44 @@ _CLITICS = _DROP_A_LETTER | word_set(
 _FUTURE_ENDINGS = word_set("ei ás á emos eis ão ia ias íamos íeis iam as a ao iamos")
 _PLAIN = str.maketrans("áêíô", "aeio")
 _ENDED_IN_Z = ("fá", "fê", "fi", "di", "trá", "du")
+_FUTURE = re.compile("(?<=r)(?:ei|ás|á|emos|eis|ão|ias?|íamos|íeis|iam)$")
+_OBJECTS = word_set("o a os as")
+
+REFLEXIVE: dict[tuple[str | None, str | None], str] = {
+    ("Sing", "1"): "me",
+    ("Sing", "2"): "te",
+    ("Plur", "1"): "nos",
+    ("Plur", "2"): "vos",
+}
+"""The reflexive pronoun of each number and person, where it is not se."""
+
+
+def pronouns_of(text: str) -> list[str]:
+    """Return the pronouns of a verb that has some, in their plain forms: o for the lo of vê-lo."""
+    pronouns = text.split("-")[1:]
+    if len(pronouns) > 1 and pronouns[-1] in _FUTURE_ENDINGS:
+        pronouns.pop()
+    return [w[1:] if w in _DROP_A_LETTER or w in ("no", "na", "nas") else w for w in pronouns]
+
+
+def attach(verb: str, pronouns: Sequence[str], splits: bool = False) -> str:
+    """Return a verb with pronouns after it, or inside it if it `splits`, as futures do."""
+    ending = found[0] if splits and pronouns and (found := _FUTURE.search(verb)) else ""
+    text = verb.removesuffix(ending)
+    for pronoun in pronouns:
+        if pronoun in _OBJECTS and text[-1] in "rsz":
+            stem, pronoun = text[:-1], "l" + pronoun
+            if text[-1] != "s" or text in ("pôs", "quis"):
+                hiatus = re.search("(?:a|[^gq]u)i$", stem)
+                accent = {"a": "á", "e": "ê", "o": "ô", "i": "í" if hiatus else "i"}
+                stem = stem[:-1] + accent.get(stem[-1], stem[-1])
+            text = stem[:-1] + "m" if stem[-1] == "n" else stem
+        elif pronoun in _OBJECTS and text.endswith(("m", "ão", "õe")):
+            pronoun = "n" + pronoun
+        elif pronoun == "nos" and text.endswith("mos"):
+            text = text[:-1]
+        text += "-" + pronoun
+    return f"{text}-{ending}" if ending else text
 
 
 def bare_verbs(text: str) -> list[str]:

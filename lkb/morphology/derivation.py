@@ -1,14 +1,13 @@
 """Lemmas of words that the network lacks, but that come from one it has or are in common use."""
 
 import re
-from functools import cache
 
-from lkb.morphology.analyser import Analyser
 from lkb.morphology.endings import Candidates, inflections
-from lkb.morphology.frequency import zipf_by_form
+from lkb.morphology.frequency import IN_USE, forms_in_use
+from lkb.morphology.inflection import BOUND_FORMS
 from lkb.morphology.lists import word_set
 from lkb.morphology.nominals import NOMINAL
-from lkb.morphology.readings import Lexicon, Reading, best_first, inflected, support
+from lkb.morphology.readings import Lexicon, Reading, Readings, best_first, inflected, support
 from lkb.morphology.verbs import PARTICIPLE, conjugates_by
 from lkb.pos import ADJECTIVE, ADVERB, NOUN, VERB
 from lkb.records import Entry
@@ -42,9 +41,8 @@ _SHORTEST_BASE = 5
 _ITS_OWN_LEMMA = re.compile(
     r"\d+\.?[ºª]|\d\d?h(?:\d\d)?|n\.?º|(?:[sd]ra?|prof|eng|art|pág|séc|av|tel|km|kg)\."
 )
-_BOUND = _PREFIXES | word_set("ex vice pré pós pró recém não além sem afro anglo luso de do da")
+_BOUND = _PREFIXES | BOUND_FORMS | word_set("de do da")
 # Scores, as in lkb.morphology.readings.
-_IN_USE = 2.0
 _JUST_AHEAD = 0.1
 _INFLECTED = 1.0
 _AS_AN_ADJECTIVE = 1.0
@@ -71,17 +69,11 @@ def _candidates(text: str, pos: int) -> Candidates:
     ]
 
 
-@cache
-def _frequencies() -> dict[str, float]:
-    """Return the words in real use. Loading them takes a moment, so only a miss does it."""
-    return zipf_by_form(_IN_USE)
-
-
 def _in_common_use(text: str, pos: int) -> list[Reading]:
     """Read a word that people write and no source lists: smartphones, salariais."""
     if not text.isalpha():
         return []
-    frequencies = _frequencies()
+    frequencies = forms_in_use()
     own = frequencies.get(text, 0.0)
     found = [
         Reading(frequencies[lemma] + rule.weight + _INFLECTED, lemma, None)
@@ -92,16 +84,16 @@ def _in_common_use(text: str, pos: int) -> list[Reading]:
 
 
 class Derivations:
-    def __init__(self, lexicon: Lexicon, analyser: Analyser) -> None:
-        self._lexicon, self._analyser = lexicon, analyser
+    def __init__(self, lexicon: Lexicon, readings: Readings) -> None:
+        self._lexicon, self._readings = lexicon, readings
 
     def readings(self, text: str, pos: int, exact: Entry | None) -> list[Reading]:
         """Return the lemmas of a form that has no reading as a word of the network."""
         # Nouns serve as adjectives, and adjectives as nouns, more freely than sources say.
-        if pos & NOMINAL and (found := self._analyser.readings(text, NOMINAL, exact)):
-            return found
-        if pos == ADJECTIVE and (verbs := self._analyser.readings(text, VERB, exact)):
-            return self.unlisted(text, pos, verbs)
+        if pos & NOMINAL and (found := self._readings.of(text, NOMINAL, exact)):
+            return best_first(found)
+        if pos == ADJECTIVE and (verbs := self._readings.of(text, VERB, exact)):
+            return self.unlisted(text, pos, best_first(verbs))
         if exact or " " in text:
             return []
         if _ITS_OWN_LEMMA.fullmatch(text):
@@ -160,7 +152,7 @@ class Derivations:
                 Reading(entry.zipf + weight, lemma, None)
                 for lemma, weight, base, base_pos in options
                 if (entry := entries.get(base))
-                and entry.zipf >= _IN_USE
+                and entry.zipf >= IN_USE
                 and support(entry, base_pos)
             ]
         )
@@ -184,7 +176,9 @@ class Derivations:
         ]
 
     def _word(self, text: str) -> list[Reading]:
-        return self._analyser.look_up(text, 0) or self.readings(text, 0, None) if text else []
+        if not text:
+            return []
+        return best_first(self._readings.look_up(text, 0)) or self.readings(text, 0, None)
 
     def _head(self, word: str) -> str:
         """Return the singular of a compound's first word, or nothing if the word is unknown."""

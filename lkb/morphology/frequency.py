@@ -1,7 +1,9 @@
 """How common words are in Portuguese text, from wordfreq's list."""
 
+from functools import cache
 from itertools import islice
 
+IN_USE = 2.0
 # A phrase is rarer than its rarest word: about a hundred times for each further word.
 _COST_OF_A_WORD = 2.0
 _CEILING_OF_A_PHRASE = 3.5
@@ -10,15 +12,22 @@ _LINKING_WORDS = frozenset({"de", "do", "da", "dos", "das", "a", "o", "em", "se"
 
 def zipf_by_form(least: float = 0.0) -> dict[str, float]:
     """Return log10 of each form's uses per billion words, the commonest first."""
-    from wordfreq import available_languages, cB_to_zipf, read_cBpack
+    from wordfreq import get_frequency_list
 
-    # Not `get_frequency_list`, whose cache would keep the whole list for good.
+    bands = get_frequency_list("pt")  # Each band is a hundredth of a Zipf rarer than the last.
+    get_frequency_list.cache_clear()  # It would keep the whole list for good.
     return {
         form: zipf
-        for centibels, forms in enumerate(read_cBpack(available_languages()["pt"]))
-        if (zipf := cB_to_zipf(-centibels)) >= least
+        for band, forms in enumerate(bands)
+        if (zipf := (900 - band) / 100) >= least
         for form in forms
     }
+
+
+@cache
+def forms_in_use() -> dict[str, float]:
+    """Return `zipf_by_form` for the forms that people really write. The first call is slow."""
+    return zipf_by_form(IN_USE)
 
 
 def commonest_forms(count: int) -> list[str]:

@@ -3,15 +3,14 @@
 import re
 from functools import cache
 
-from lkb.morphology.analyser import Analyser
 from lkb.morphology.derivation import Derivations
 from lkb.morphology.lists import rows, word_pairs
-from lkb.morphology.readings import Lexicon, Reading, best_first, has_its_votes, support
+from lkb.morphology.readings import Lexicon, Reading, Readings, best_first, has_its_votes, support
 from lkb.morphology.verbs import PARTICIPLE
 from lkb.pos import VERB
 from lkb.records import Entry
 
-__all__ = ["Lemmatiser", "Lexicon"]
+__all__ = ["Lemmatiser", "Lexicon", "usual_lemmas"]
 
 # Scores, as in lkb.morphology.readings. How far behind the best a reading may be:
 _WORTH_ANSWERING = 1.0
@@ -30,15 +29,15 @@ class Lemmatiser:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
-        self._analyser = Analyser(lexicon)
-        self._derivations = Derivations(lexicon, self._analyser)
+        self._readings = Readings(lexicon)
+        self._derivations = Derivations(lexicon, self._readings)
 
     def entries(self, text: str, pos: int = 0) -> list[Entry]:
         """Return the words that a query for `text` should answer for, best first."""
         exact = self._lexicon.spelled((text,)).get(text)
         if exact and _stands_alone(text, exact, pos):
             return [exact]
-        readings = self._analyser.readings(text, pos, exact)
+        readings = best_first(self._readings.of(text, pos, exact))
         if not readings and exact is None:
             readings = self._derivations.masculine_nouns(text, pos)
         if len(readings) > 1:
@@ -48,7 +47,7 @@ class Lemmatiser:
     def lemmas(self, text: str, pos: int = 0) -> list[str]:
         """Return every plausible lemma of `text`, the likeliest in running text first."""
         exact = self._lexicon.spelled((text,)).get(text)
-        readings = self._analyser.readings(text, pos, exact)
+        readings = best_first(self._readings.of(text, pos, exact))
         if not readings:
             readings = self._derivations.readings(text, pos, exact)
         if not readings:
@@ -77,7 +76,7 @@ class Lemmatiser:
             return []
         return [
             reading.lemma
-            for reading in best_first(self._analyser.degrees(text, pos))[:1]
+            for reading in best_first(self._readings.degrees(text, pos))[:1]
             if reading.entry and reading.entry.zipf > word.zipf and reading.entry.votes > word.votes
         ]
 
@@ -90,15 +89,15 @@ def _stands_alone(text: str, entry: Entry, pos: int) -> bool:
         return entry.headword or not _PLURAL_PART.search(text)
     if text[-1] == "s" or (text[-1] == "a" and entry.pos_votes[2] * 10 > entry.votes):
         return False
-    # A slip or a verb's form that a noisy source lists is common in text.
+    # A typo or a verb's form that a noisy source lists is common in text.
     return entry.zipf < _RARE or (entry.headword and has_its_votes(entry))
 
 
 def _is_a_lemma(text: str, entry: Entry) -> bool:
-    """Return whether a listed word is more than a noisy source's slip, such as carros or foi."""
+    """Return whether a listed word is more than a noisy source's typo, such as carros or foi."""
     if text[-1] == "s":
         return entry.headword and has_its_votes(entry)
-    return entry.headword or entry.word in _usual_lemmas().get(text, [entry.word])
+    return entry.headword or entry.word in usual_lemmas().get(text, [entry.word])
 
 
 def _for_a_query(readings: list[Reading], exact: Entry | None) -> list[Reading]:
@@ -121,7 +120,7 @@ def _participles_first(readings: list[Reading]) -> list[Reading]:
 
 
 def _usual_first(text: str, readings: list[Reading]) -> list[Reading]:
-    if usual := _usual_lemmas().get(text):
+    if usual := usual_lemmas().get(text):
         top = max(reading.score for reading in readings) + _USUAL
         readings = [
             reading._replace(score=top - usual.index(reading.lemma) / 10)
@@ -133,6 +132,6 @@ def _usual_first(text: str, readings: list[Reading]) -> list[Reading]:
 
 
 @cache
-def _usual_lemmas() -> dict[str, list[str]]:
+def usual_lemmas() -> dict[str, list[str]]:
     items = word_pairs(" ".join(line for [line] in rows("usual-lemmas.txt")))
     return {form: (lemmas or form).split(",") for form, lemmas in items}

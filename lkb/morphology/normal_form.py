@@ -33,3 +33,10 @@ def unaccented(text: str) -> str:
 def lacks_only_accents(typed: str, word: str) -> bool:
     """Return whether `word` has every accent that `typed` has: true of avo and avó, not of avô."""
     return all(letter in word for letter in typed if not letter.isascii())
+
+
+def in_case_of(model: str, text: str) -> str:
+    """Return lower-case `text` in capitals, or with a first capital, if `model` is written so."""
+    if not model[:1].isupper():
+        return text
+    return text.upper() if model.isupper() and len(model) > 1 else text[:1].upper() + text[1:]

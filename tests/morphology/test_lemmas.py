@@ -2,6 +2,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from benchmarks.quality.lemmas import accuracy, read_dev
 from lkb.morphology.normal_form import normalise
 from lkb.pos import ADJECTIVE, ADVERB, NOUN, VERB
 
@@ -137,3 +138,10 @@ def test_long_text_costs_few_look_ups(lemmatiser, lexicon, text):
 )
 def test_the_real_network_answers_for_the_word_that_is_meant(real_kb, form, lemma):
     assert real_kb.entries(form)[0].word == real_kb.lemmas(form)[0] == lemma
+
+
+def test_lemmas_keep_their_quality_on_the_dev_sentences(real_kb):
+    words = [word[:3] for _, words in read_dev() for word in words if word.pos]
+    among, first = accuracy(words, real_kb.lemmas, str)
+    assert among >= 0.98
+    assert first >= 0.93

@@ -9,8 +9,9 @@ from lkb.pos import NOUN
 
 
 @pytest.mark.parametrize("path", sorted((DATA / "words").iterdir()), ids=lambda path: path.name)
-def test_every_list_says_that_a_model_wrote_it(path):
-    assert "Model-written" in " ".join(path.read_text(encoding="utf-8").splitlines()[:2])
+def test_every_list_says_how_it_was_made(path):
+    header = " ".join(path.read_text(encoding="utf-8").splitlines()[:2])
+    assert "Model-written" in header or "Fitted by sts.recipe" in header
 
 
 def test_listed_words_are_in_stored_form():

@@ -34,7 +34,7 @@ def test_tokens_have_their_relations_without_a_tagger(nlp, tiny_kb):
     assert "automóvel" in car._.synonyms
     assert car._.synonyms == tiny_kb.synonyms("carro")[:10]
     assert car._.related("hypernym") == tiny_kb.related("carro", "hypernym", limit=10)
-    assert (comma._.lkb_lemma, comma._.synonyms) == (None, [])
+    assert (comma._.lkb_lemma, comma._.synonyms) == ("", [])
 
 
 def test_the_lemma_and_the_tag_decide(nlp):
@@ -68,6 +68,28 @@ def test_a_missing_database_or_a_wrong_graph_fails_at_once(spacy, tiny_db, tmp_p
         spacy.blank("pt").add_pipe("lkb", config={"db": str(tiny_db), "graph": "redun9"})
 
 
-def test_a_doc_from_another_pipeline_says_what_is_missing(nlp):
+def test_a_doc_from_another_pipeline_says_what_is_missing(spacy, nlp):
     with pytest.raises(InputError, match="add_pipe"):
-        _ = nlp.make_doc("carro")[0]._.synonyms
+        _ = spacy.blank("pt")("carro")[0]._.synonyms
+
+
+def test_a_matcher_can_use_the_attributes(nlp):
+    from spacy.matcher import Matcher
+
+    matcher = Matcher(nlp.vocab)
+    matcher.add("lemma", [[{"_": {"lkb_lemma": "carro"}}]])
+    matcher.add("listed", [[{"_": {"lkb_lemma": {"IN": ["carro"]}}}]])
+    matcher.add("synonym", [[{"_": {"synonyms": {"INTERSECTS": ["automóvel"]}}}]])
+    assert [start for _, start, _ in matcher(nlp("Xyz, os carros!"))] == [3, 3, 3]
+
+
+@pytest.mark.filterwarnings("error")
+def test_joined_and_cut_docs_keep_the_attributes(nlp):
+    from spacy.tokens import Doc
+
+    docs = [nlp("Vi carros."), nlp("Outros carros.")]
+    expected = docs[0][1]._.synonyms
+    assert expected
+    assert Doc.from_docs(docs)[4]._.synonyms == expected
+    assert docs[0][1:].as_doc()[0]._.synonyms == expected
+    assert docs[0][1:].as_doc(copy_user_data=True)[0]._.synonyms == expected
