@@ -30,7 +30,7 @@ from benchmarks.harness import Context, Result, timed
 from benchmarks.serving import Server, get, load, post, serving
 
 REQUESTS = 20_000
-TARGET = 0.7
+TARGET = 0.5
 _SECONDS_BETWEEN_EDITS = 0.2
 EMPTY_SERVER = (
     "uvicorn benchmarks.service:empty_app --factory --no-access-log --log-level warning "

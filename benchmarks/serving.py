@@ -22,20 +22,22 @@ class Server(NamedTuple):
     url: str
     process: psutil.Process
 
+    def family(self) -> list[psutil.Process]:
+        return [self.process, *self.process.children(recursive=True)]
+
     def megabytes(self) -> float:
         """Count all its processes, and each shared page once where the system tells."""
-        family = [self.process, *self.process.children(recursive=True)]
-        usage = [process.memory_full_info() for process in family]
+        usage = [process.memory_full_info() for process in self.family()]
         return sum(getattr(one, "pss", one.rss) for one in usage) / 2**20
 
     def wait_until_idle(self) -> None:
-        """The engine warms up in the background, which would take a core from the load."""
+        """A worker warms up in the background, which would take a core from the load."""
         for child in self.process.children():
             while child.cpu_percent(1.5) > 1:
                 pass
 
     def cpu_seconds(self) -> float:
-        return sum(self.process.cpu_times()[:2])
+        return sum(sum(process.cpu_times()[:2]) for process in self.family())
 
 
 @contextmanager

@@ -1,8 +1,8 @@
 """The most that one request may ask for, and the request fields that carry those limits."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from lkb.graph.vocabulary import MAX_WORD_LENGTH
 
@@ -25,6 +25,14 @@ LIMITS = {
     "waiting_batches": (WAITING_BATCHES := 96),
 }
 
+
+def _listed(given: Any) -> Any:
+    return given if isinstance(given, list | tuple) else [] if given is None else [given]
+
+
+ONE_OR_MORE = BeforeValidator(_listed)
+"""Lets a field that is a tuple be given a single value."""
+
 Name = Annotated[str, Field(max_length=100)]
 Word = Annotated[str, Field(min_length=1, max_length=MAX_WORD_LENGTH, description="In any form.")]
 Text = Annotated[str, Field(min_length=1, max_length=TEXT_CHARACTERS)]
@@ -32,6 +40,7 @@ Graph = Annotated[Name, Field(description="all, redun2, redun3 or a source's nam
 Relations = Annotated[
     tuple[Name, ...],
     Field(max_length=100, fail_fast=True, description="Keep to these relations or groups."),
+    ONE_OR_MORE,
 ]
 Pos = Annotated[Name | None, Field(description="noun, verb, adjective or adverb.")]
 Variety = Annotated[Name | None, Field(description="pt-PT or pt-BR: its spelling and words.")]

@@ -1,118 +1,137 @@
-"""A typed function as a query: its signature gives the fields of a request and their checks."""
+"""The base classes of queries: pydantic models of a request, which can answer themselves."""
 
-import inspect
-from collections.abc import Callable
-from enum import Enum
-from itertools import islice
-from typing import Annotated, Any, Literal, get_args
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+from fastapi import Response
+from pydantic import BaseModel, ConfigDict, Field
 
-from lkb.errors import InputError, LimitError
-from lkb.service.limits import BATCH_ITEMS
-from lkb.service.replies import Reply, batch_reply, rows_reply
+from lkb.errors import InputError
+from lkb.io.tables.source import TableOptions
+from lkb.service.limits import Name
+from lkb.service.responses import batch_response, rows_response
 
-Fields = dict[str, Any]
-Format = Literal["json", "jsonl", "csv", "tsv"]
+if TYPE_CHECKING:
+    from lkb.service.service import Service
 
 # The field of a batch, and the fields that each of its items stands for.
-BATCHES = {"pairs": ("a", "b"), "words": ("word",), "queries": ("query",)}
-_PAST_A_LIMIT = ("string_too_long", "too_long", "less_than_equal")
-_CONFIG = ConfigDict(
-    extra="forbid", alias_generator=lambda name: name.replace("_", "-"), populate_by_name=True
-)
+BATCH_FIELDS = {"pairs": ("a", "b"), "words": ("word",), "queries": ("query",), "texts": ("text",)}
+Progress = Callable[[int, int], None]
+"""Takes how much is done, and of how much. It raises once the client has left."""
 
 
-class Kind(Enum):
-    LOOKUP = "answered from the database file alone, at once"
-    MANY_LOOKUPS = "answered from the database file alone, but too slowly for a worker"
-    COMPUTED = "needs the network in memory, or a model"
-    EDIT = "changes the user's edits, so it needs the token"
+class Options(BaseModel):
+    """Fields are named as the command's options: `sense_a` is `sense-a` too."""
+
+    model_config = ConfigDict(
+        extra="forbid", alias_generator=lambda name: name.replace("_", "-"), populate_by_name=True
+    )
 
 
-class Form:
-    """The fields that a request may have."""
+class Query(Options):
+    """Its fields are a route's parameters, and its docstring describes it to clients."""
 
-    def __init__(self, name: str, fields: Fields) -> None:
-        self.model: type[BaseModel] = create_model(name, __config__=_CONFIG, **fields)
-        properties = self.model.model_json_schema()["properties"]
-        self.names = list(properties)
-        self.repeatable = {key for key, field in properties.items() if field.get("type") == "array"}
+    is_lookup: ClassVar[bool] = False
+    """Whether it takes microseconds, so that handing it to a thread would cost more."""
+    is_private: ClassVar[bool] = False
+    """Whether clients beyond loopback need the token."""
 
-    def checked(self, given: Fields) -> Fields:
-        if len(given) > len(self.names):
-            # pydantic would describe each of a million unknown options, and one is enough.
-            given = dict(islice(given.items(), 2 * len(self.names) + 1))
-        try:
-            return vars(self.model.model_validate(given))
-        except ValidationError as failure:
-            fault = failure.errors(include_url=False, include_input=False)[-1]
-        name, *positions = fault["loc"]
-        place = f"{name:.60}" + "".join(f"[{position}]" for position in positions)
-        if fault["type"] == "extra_forbidden":
-            raise InputError(f"unknown option {place!r}; use: {', '.join(self.names)}")
-        if fault["type"] == "missing":
-            raise InputError(f"{place} is required")
-        is_limit = fault["type"] in _PAST_A_LIMIT and len(positions) != 1
-        message = fault["msg"].replace("Tuple", "List").replace(" after validation", "")
-        raise (LimitError if is_limit else InputError)(f"{place}: {message}")
+    format: Literal["json", "jsonl", "csv", "tsv"] = "json"
+
+    def answer(self, service: "Service") -> list[Any]:
+        """Return the rows: named tuples or dictionaries."""
+        raise NotImplementedError
+
+    def arguments(self, *without: str) -> dict[str, Any]:
+        """Return the fields, as the keyword arguments of the call that does the work."""
+        fields = vars(self).copy()
+        for name in ("format", *without):
+            fields.pop(name, None)
+        return fields
+
+    @classmethod
+    def row_type(cls) -> Any:
+        return get_args(cls.answer.__annotations__["return"])[0]
+
+    @classmethod
+    def batch_field(cls) -> str | None:
+        fields = cls.model_fields.keys()
+        return next((name for name, item in BATCH_FIELDS.items() if fields >= set(item)), None)
+
+    def is_quick(self) -> bool:
+        # Telling a word's senses apart takes many look-ups.
+        return self.is_lookup and vars(self).get("sense") is None
+
+    def response(self, service: "Service") -> Response:
+        return rows_response(self.answer(service), self.format, self.row_type)
+
+    def batch_response(self, service: "Service", items: Sequence[Any]) -> Response:
+        """Answer with a list of rows for each item, which takes the place of the word or pair."""
+        field = self.batch_field() or ""
+
+        def rows(position: int, item: Any) -> list[Any]:
+            values = item if isinstance(item, tuple) else (item,)
+            one = self.model_copy(update=dict(zip(BATCH_FIELDS[field], values, strict=True)))
+            try:
+                return one.answer(service)
+            except InputError as error:
+                raise type(error)(f"{field}[{position}]: {error}") from None
+
+        return batch_response(rows(*numbered) for numbered in enumerate(items))
 
 
-class Query:
-    """`function` returns a list of records, and its docstring describes it to clients.
+class Measure(Query):
+    """A query with one row for `a` and `b`. A batch of pairs is measured in one call."""
 
-    One that takes `word`, `query`, or `a` and `b` also gets a batch form, with a list of rows for
-    each item. One that takes `pairs` measures them together, with a row each, and also gets a
-    form for `a` and `b`. One that takes `file` is given the request's body.
-    """
+    a: str
+    b: str
 
-    def __init__(self, name: str, function: Callable[..., Any], kind: Kind) -> None:
-        self.name, self.function, self.kind = name, function, kind
-        signature = inspect.signature(function)
-        self.returns = signature.return_annotation
-        fields = {
-            key: (given.annotation, ... if given.default is given.empty else given.default)
-            for key, given in signature.parameters.items()
-        }
-        self.takes_file = fields.pop("file", None) is not None
-        self.takes_pairs = "pairs" in fields
-        if self.takes_pairs:
-            [pair] = get_args(fields.pop("pairs")[0])
-            fields = {"a": (get_args(pair)[0], ...), "b": (get_args(pair)[1], ...)} | fields
-        printed = {} if self.returns is Reply else {"format": (Format, "json")}
-        self.form = Form(name, fields | printed)
-        self.batch_field, self.batch_form = "", None
-        for plural, singular in BATCHES.items():
-            if kind is not Kind.EDIT and fields.keys() >= set(singular):
-                types = tuple(fields.pop(key)[0] for key in singular)
-                item = types[0] if len(types) == 1 else tuple[types]  # type: ignore[valid-type]
-                items = Annotated[list[item], Field(max_length=BATCH_ITEMS, fail_fast=True)]  # type: ignore[valid-type]
-                fields = {plural: (items, ...)} | fields | (printed if self.takes_pairs else {})
-                self.batch_field, self.batch_form = plural, Form(f"{name} batch", fields)
-                break
+    def rows(self, service: "Service", pairs: Sequence[tuple[str, str]]) -> list[Any]:
+        raise NotImplementedError
 
-    def size(self, fields: Fields) -> int:
-        """Count a batch's items. A single question has none, and a file may have the most."""
-        return BATCH_ITEMS if self.takes_file else len(fields.get(self.batch_field, ()))
+    def answer(self, service: "Service") -> list[Any]:
+        return self.rows(service, [(self.a, self.b)])
 
-    def answer(self, fields: Fields) -> Reply:
-        """Run the query on what one of its forms has checked."""
-        output_format = fields.pop("format", "json") if self.returns is not Reply else ""
-        if self.takes_pairs and "pairs" not in fields:
-            fields["pairs"] = [(fields.pop("a"), fields.pop("b"))]
-        elif not self.takes_pairs and self.batch_field in fields:
-            items = enumerate(fields.pop(self.batch_field))
-            return batch_reply(self._one_of_batch(*item, fields) for item in items)
-        result = self.function(**fields)
-        if isinstance(result, Reply):
-            return result
-        return rows_reply(result, getattr(self.returns.__args__[0], "_fields", ()), output_format)
+    @classmethod
+    def row_type(cls) -> Any:
+        return get_args(cls.rows.__annotations__["return"])[0]
 
-    def _one_of_batch(self, position: int, item: Any, options: Fields) -> Any:
-        values = item if isinstance(item, tuple) else (item,)
-        try:
-            return self.function(
-                **dict(zip(BATCHES[self.batch_field], values, strict=True)), **options
-            )
-        except InputError as error:
-            raise type(error)(f"{self.batch_field}[{position}]: {error}") from None
+    def batch_response(self, service: "Service", items: Sequence[Any]) -> Response:
+        return rows_response(self.rows(service, items), self.format, self.row_type)
+
+
+class Edit(Query):
+    """A query that changes the user's edits. It is posted, with the token."""
+
+
+class Upload(Query):
+    """A query on a table, which is the request's body. Its fields are in the query string."""
+
+    reads_it_all: ClassVar[bool] = True
+    """If not, it is quick however large the file is."""
+
+    ending: Annotated[
+        Literal["csv", "tsv", "txt", "json", "jsonl", "xml", "xlsx", "parquet"] | None,
+        Field(description="How the file's name ends. Without it, the content decides."),
+    ] = None
+    columns: Annotated[
+        str | None, Field(max_length=1000, description="By name or position, with commas between.")
+    ] = None
+    header: Annotated[bool | None, Field(description="Whether the first row names columns.")] = None
+    delimiter: Name | None = None
+    encoding: Name | None = None
+    sheet: Name | None = None
+    progress: Annotated[bool, Field(description="Stream the progress, then the answer.")] = False
+
+    def table_options(self) -> TableOptions:
+        names = tuple(name.strip() for name in self.columns.split(",")) if self.columns else ()
+        return TableOptions(names, self.header, self.delimiter, self.encoding, self.sheet)
+
+    @classmethod
+    def row_type(cls) -> Any:
+        return dict[str, Any]
+
+    def file_response(self, service: "Service", path: Path, progress: Progress) -> Response:
+        """`path` is alone in a temporary folder, where other files may be written."""
+        raise NotImplementedError

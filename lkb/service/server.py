@@ -1,48 +1,56 @@
-"""Starting the engines and the workers, and stopping them."""
+"""`lkb serve`: the application under Granian, in one or more worker processes."""
 
-import gc
-import ipaddress
-import json
+import multiprocessing
 import os
-import signal
 import socket
 import sys
 import tempfile
 import threading
 import time
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
-import uvicorn
+from granian import Granian
+from granian.constants import HTTPModes, Interfaces
+from granian.http import HTTP1Settings
+from granian.log import LogLevels
 from starlette.types import ASGIApp
 
 import lkb
 from lkb.errors import InputError
-from lkb.service.engine import running_engine
-from lkb.service.engine_client import Address
-from lkb.service.protocol import Protocol
-from lkb.service.settings import LOOPBACK_HOSTS, Settings
-from lkb.service.upkeep import collect_less_often
+from lkb.processes import exit_after, process_pool
+from lkb.service.limits import HEADER_BYTES
+from lkb.service.settings import LOOPBACK_HOSTS, Settings, is_loopback
 
-# uvicorn starts each worker afresh from an import string, so its settings go by the environment.
-_HANDOVER = "LKB_WORKER_SETTINGS"
 _SHORTEST_TOKEN = 8
 _SECONDS_TO_FINISH = 10
+# A look-up gives up the interpreter's lock at each SQLite call, and waits this long for it.
+_SWITCH_SECONDS = 0.0005
+_ACCESS_LOG = '[%(time)s] %(addr)s "%(method)s %(path)s?%(query_string)s" %(status)d %(dt_ms).1f ms'
 
 
-def worker_app() -> ASGIApp:
+def _worker_app(settings: Settings) -> ASGIApp:
+    if parent := multiprocessing.parent_process():
+        exit_after(parent.join)  # Else the workers of a killed server would keep its port.
     from lkb.service.app import create_app
 
-    gc.freeze()
-    collect_less_often()
-    settings, engines = json.loads(os.environ[_HANDOVER])
-    return create_app(Settings(*settings), [Address(*engine) for engine in engines])
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    app = create_app(settings)
+    threading.Thread(target=app.state.service.warm_up, daemon=True).start()
+    return app
+
+
+def _check(settings: Settings) -> None:
+    from lkb.service.service import Service
+
+    for check in Service(settings).checks:
+        check()
 
 
 def _free_address(host: str, port: int) -> tuple[str, int]:
-    """Try the address before the slower start of the engines. Port 0 is any free one."""
+    """Try the address before the slower start of the workers. Port 0 is any free one."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         with socket.create_server((host, port), family=family) as trial:
@@ -53,7 +61,7 @@ def _free_address(host: str, port: int) -> tuple[str, int]:
 
 
 def _when_listening(address: str, port: int, then: Callable[[], None]) -> None:
-    """uvicorn has no hook for this, and a script may connect as soon as it is told the address."""
+    """A script may connect as soon as it is told the address."""
     own = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
     while True:
         with suppress(OSError), socket.create_connection((own, port)):
@@ -64,7 +72,7 @@ def _when_listening(address: str, port: int, then: Callable[[], None]) -> None:
 
 def served_hosts(host: str, address: str, allowed: list[str]) -> list[str]:
     """Return the Host names to answer: beyond loopback any, unless the operator names some."""
-    if allowed or ipaddress.ip_address(address).is_loopback:
+    if allowed or is_loopback(address):
         return [*LOOPBACK_HOSTS, host, address, *allowed]
     return []
 
@@ -75,7 +83,6 @@ def serve(
     host: str,
     port: int,
     workers: int,
-    engines: int,
     access_log: bool,
     announce: Callable[[str], None],
 ) -> None:
@@ -85,32 +92,31 @@ def serve(
     database = lkb.open(settings.database, settings.variety).path_on_disk
     address, port = _free_address(host, port)
     hosts = served_hosts(host, address, list(settings.hosts))
-    settings = settings._replace(database=str(database), hosts=hosts)
-    with ExitStack() as stack:
-        # uvicorn raises the signal again once it has stopped; the default would skip clean-up.
-        usual = signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-        stack.callback(signal.signal, signal.SIGTERM, usual)
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="lkb-")))
-        addresses = [Address.new(folder) for _ in range(engines)]
-        for engine in addresses:
-            stack.enter_context(running_engine(settings, engine))
-        os.environ[_HANDOVER] = json.dumps([settings, addresses])
+    settings = replace(settings, database=database, hosts=hosts)
+    if settings.models or settings.indexes:
+        with process_pool(1) as pool:  # This process would hold them for nothing.
+            pool.submit(_check, settings).result()
+    server = Granian(
+        "lkb",
+        address=address,
+        port=port,
+        interface=Interfaces.ASGI,
+        workers=workers,
+        http=HTTPModes.http1,
+        http1_settings=HTTP1Settings(max_buffer_size=HEADER_BYTES),
+        websockets=False,
+        log_level=LogLevels.error,
+        log_access=access_log,
+        log_access_format=_ACCESS_LOG,
+        respawn_failed_workers=True,
+        workers_kill_timeout=_SECONDS_TO_FINISH,
+    )
+    url = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
+    waiting = threading.Thread(
+        target=_when_listening, args=(address, port, partial(announce, url)), daemon=True
+    )
+    with tempfile.TemporaryDirectory(prefix="lkb-") as folder:
         if workers > 1:
-            os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(folder)
-        url = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
-        waiting = address, port, partial(announce, url)
-        threading.Thread(target=_when_listening, args=waiting, daemon=True).start()
-        uvicorn.run(
-            f"{__name__}:worker_app",
-            factory=True,
-            host=address,
-            port=port,
-            workers=workers,
-            http=Protocol,
-            ws="none",
-            access_log=access_log,
-            log_level="info" if access_log else "warning",
-            proxy_headers=access_log,  # Only the log shows a client's address.
-            server_header=False,
-            timeout_graceful_shutdown=_SECONDS_TO_FINISH,
-        )
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
+        waiting.start()
+        server.serve(target_loader=partial(_worker_app, settings), wrap_loader=False)

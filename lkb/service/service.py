@@ -1,19 +1,24 @@
-"""The queries that a server offers. Other packages add theirs through an entry point."""
+"""What a server holds: its settings, the network, and the queries that it offers."""
 
+import logging
+import threading
 from collections.abc import Callable
 from importlib.metadata import entry_points
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
+
+from fastapi import APIRouter
 
 import lkb
-from lkb.service.edit_queries import EditQueries
-from lkb.service.meaning_queries import MeaningQueries
-from lkb.service.network_queries import NetworkQueries
-from lkb.service.query import Fields, Kind, Query
-from lkb.service.replies import Reply
+from lkb.errors import LkbError
+from lkb.service.queries import EDITS, QUERIES, warm_up
+from lkb.service.query import Query
 from lkb.service.settings import Settings
 
+log = logging.getLogger("lkb.service")
+
 ENTRY_POINTS = "lkb.service"
+Shared = TypeVar("Shared")
 
 
 class Service:
@@ -22,36 +27,33 @@ class Service:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.kb = lkb.open(settings.database, settings.variety)
-        self.queries: dict[str, Query] = {}
+        self.queries: dict[str, type[Query]] = QUERIES | (EDITS if settings.token else {})
+        """Each is served as /api/NAME."""
+        self.routers: list[APIRouter] = []
+        """Any other routes."""
         self.page_parts: dict[str, Path] = {}
         """Folders served as /parts/NAME. The page imports the `main.js` of each."""
         self.offers: dict[str, Any] = {}
         """What /api/service tells clients, such as the names of the models."""
         self.checks: list[Callable[[], object]] = []
-        """Run before serving. An LkbError stops the server."""
-        self.warm_ups: list[Callable[[], object]] = []
-        """Run in the background, at the start and after each rebuild or edit."""
-
-        network, meaning = NetworkQueries(self.kb), MeaningQueries(self.kb)
-        self.add(Kind.LOOKUP, network.related, network.between, network.lemmas, network.completions)
-        self.add(Kind.COMPUTED, network.distance, network.path)
-        self.add(Kind.MANY_LOOKUPS, meaning.senses, meaning.chains, meaning.is_a)
-        self.add(Kind.MANY_LOOKUPS, meaning.common_hypernym)
-        self.add(Kind.COMPUTED, meaning.similarity, meaning.nearest)
-        self.add(Kind.MANY_LOOKUPS, network.sources, network.edits)
-        self.add(Kind.COMPUTED, network.suggestions, network.stats)
-        self.warm_ups += [network.warm_up, meaning.warm_up]
-        if settings.token:
-            edits = EditQueries(self.kb)
-            self.add(Kind.EDIT, edits.add, edits.block, edits.undo, edits.import_)
+        """Run before `lkb serve` listens. An LkbError stops it."""
+        self.warm_ups: list[Callable[[], object]] = [lambda: warm_up(self.kb)]
+        """Run in the background as `lkb serve` starts, so that the first queries are quick."""
+        self._shared: dict[object, object] = {}
+        self._lock = threading.RLock()
         for extension in entry_points(group=ENTRY_POINTS):
             extension.load()(self)
 
-    def add(self, kind: Kind, *functions: Callable[..., Any], prefix: str = "") -> None:
-        """Offer each function under its name: `is_a` as /api/is-a, `score_file` as score/file."""
-        for function in functions:
-            name = function.__name__.rstrip("_").replace("_file", "/file").replace("_", "-")
-            self.queries[prefix + name] = Query(prefix + name, function, kind)
+    def shared(self, make: Callable[["Service"], Shared]) -> Shared:
+        """Return `make(self)`, which is made once."""
+        with self._lock:
+            if make not in self._shared:
+                self._shared[make] = make(self)
+            return cast(Shared, self._shared[make])
 
-    def answer(self, name: str, fields: Fields) -> Reply:
-        return self.queries[name].answer(fields)
+    def warm_up(self) -> None:
+        for step in self.warm_ups:
+            try:
+                step()
+            except LkbError as error:
+                log.warning("%s", error)

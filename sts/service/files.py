@@ -3,10 +3,13 @@
 import json
 from pathlib import Path
 
+from fastapi import Response
+
 from lkb.errors import LimitError
 from lkb.io.tables.read import Row, Table
 from lkb.service.limits import ANSWER_BYTES, BATCH_ITEMS, MEGABYTE, TEXT_CHARACTERS
-from lkb.service.replies import Reply
+from lkb.service.query import Progress
+from lkb.service.responses import MEDIA_TYPES
 from lkb.service.uploads import without_folder
 from sts.batch.engine import in_order
 from sts.batch.rows import Job, ScoredTable, read_batches
@@ -38,7 +41,9 @@ def _rows_within_limits(table: Table, named_rows: int) -> list[Row]:
     return rows
 
 
-def scored_file(path: Path, job: Job, output_format: str, limit: int | None) -> Reply:
+def scored_file(
+    path: Path, job: Job, output_format: str, limit: int | None, progress: Progress
+) -> Response:
     notes: list[str] = []
     job = job._replace(jobs=1, say=lambda note: notes.append(without_folder(note, path)))
     out = path.with_name("scored")
@@ -46,6 +51,15 @@ def scored_file(path: Path, job: Job, output_format: str, limit: int | None) -> 
         most = BATCH_ITEMS if limit is None else limit
         rows = _rows_within_limits(table, most if output_format.startswith("json") else 0)
         table.rows = iter(rows[:limit])
-        ScoredTable(in_order(read_batches(table, job), engine), job).save(out, output_format)
+        done, total = 0, min(len(rows), most)
+
+        def advance(count: float) -> None:
+            nonlocal done
+            progress(done := done + int(count), total)
+
+        advance(0)
+        ScoredTable(in_order(read_batches(table, job), engine), job, advance).save(
+            out, output_format
+        )
     headers = {"Lkb-Rows": str(len(rows)), "Lkb-Notes": json.dumps(notes[:_MOST_NOTES])}
-    return Reply(out.read_bytes(), output_format, headers)
+    return Response(out.read_bytes(), headers=headers, media_type=MEDIA_TYPES[output_format])

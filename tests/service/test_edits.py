@@ -1,6 +1,9 @@
 import pytest
+from fastapi.testclient import TestClient
 
 import lkb
+from lkb.service.app import create_app
+from lkb.service.settings import Settings
 
 TOKEN = "a long secret"
 BEARER = {"Authorization": f"Bearer {TOKEN}"}
@@ -71,3 +74,24 @@ def test_a_repeated_look_up_follows_an_edit_made_elsewhere(make_client, own_db):
     assert synonyms(client, "carro") == synonyms(client, "carro") != []
     lkb.open(own_db).add(**PIX)
     assert "pix" in synonyms(client, "carro")
+
+
+@pytest.mark.parametrize(
+    ("settings", "address", "headers"),
+    [
+        ({"hosts": []}, "127.0.0.1", {}),
+        ({"hosts": ["localhost", "lkb.example.org"]}, "127.0.0.1", {}),
+        ({}, "192.0.2.7", {}),
+        ({}, "127.0.0.1", {"X-Forwarded-For": "192.0.2.7"}),
+    ],
+    ids=["any host", "a public name", "another machine", "a proxy"],
+)
+@pytest.mark.parametrize("token", [TOKEN, None])
+def test_beyond_loopback_the_edits_need_the_token(own_db, token, settings, address, headers):
+    lkb.open(own_db).add(**PIX)
+    app = create_app(Settings(own_db, token=token, **settings))
+    client = TestClient(app, base_url="http://localhost", client=(address, 1), headers=headers)
+    assert client.get("/api/edits").status_code == 401
+    assert client.get("/api/edits", headers={"Authorization": "Bearer wrong"}).status_code == 401
+    reply = client.get("/api/edits", headers=BEARER)
+    assert (reply.status_code, "pix" in reply.text) == ((200, True) if token else (401, False))

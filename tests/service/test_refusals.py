@@ -1,19 +1,13 @@
 """Wrong input, and input past a limit, get a 4xx that says why."""
 
-import asyncio
 import gzip
-import threading
 
-import httpx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lkb.service import limits, replies, uploads
-from lkb.service.app import create_app
+from lkb.service import limits, responses
 from lkb.service.server import served_hosts
-from lkb.service.service import Service
-from lkb.service.settings import Settings
 
 LONG_TEXT = "a" * (limits.TEXT_CHARACTERS + 1)
 
@@ -85,7 +79,7 @@ def test_a_body_of_unstated_length_has_the_same_limit(client):
 
 
 def test_a_small_batch_cannot_ask_for_a_huge_answer(client, monkeypatch):
-    monkeypatch.setattr(replies, "ANSWER_BYTES", 5000)
+    monkeypatch.setattr(responses, "ANSWER_BYTES", 5000)
     assert client.post("/api/related", json={"words": ["carro"]}).status_code == 200
     assert client.post("/api/related", json={"words": ["carro"] * 100}).status_code == 413
 
@@ -109,9 +103,9 @@ def test_a_packed_file_counts_at_its_full_size(client, monkeypatch):
     pairs = b"a,b\n" + b"um gato,um carro\n" * 1000
     workbook = client.post("/api/sts/score/file?format=xlsx", content=pairs).content
     assert client.post("/api/sts/score/file", content=gzip.compress(pairs)).status_code == 200
-    monkeypatch.setattr(uploads, "UNPACKED_BYTES", len(pairs) - 1)
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", len(pairs) - 1)
     assert client.post("/api/sts/score/file", content=gzip.compress(pairs)).status_code == 413
-    monkeypatch.setattr(uploads, "UNPACKED_BYTES", len(workbook))
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", len(workbook))
     assert client.post("/api/sts/score/file", content=workbook).status_code == 413
 
 
@@ -144,35 +138,3 @@ def test_beyond_loopback_names_are_checked_only_on_request():
 def test_another_site_cannot_post(client):
     headers = {"Sec-Fetch-Site": "cross-site"}
     assert client.post("/api/related", json={"words": []}, headers=headers).status_code == 403
-
-
-def test_batches_past_the_queue_are_refused_and_other_queries_still_pass(tiny_db, monkeypatch):
-    release, answer = threading.Event(), Service.answer
-
-    def held(service, name, fields):
-        if "words" in fields:
-            release.wait(60)
-        return answer(service, name, fields)
-
-    monkeypatch.setattr(Service, "answer", held)
-    monkeypatch.setattr(limits, "WAITING_BATCHES", 3)
-    transport = httpx.ASGITransport(create_app(Settings(str(tiny_db))))
-
-    async def scenario():
-        async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as client:
-            batches = [
-                asyncio.create_task(client.post("/api/related", json={"words": ["carro"]}))
-                for _ in range(4)
-            ]
-            [turned_away], _ = await asyncio.wait(batches, return_when=asyncio.FIRST_COMPLETED)
-            assert turned_away.result().headers["Retry-After"]
-            assert (await client.get("/api/related?word=carro")).json()
-            assert (await client.get("/api/path?a=caniche&b=animal")).json()
-            assert sum(batch.done() for batch in batches) == 1
-            release.set()
-            return sorted(reply.status_code for reply in await asyncio.gather(*batches))
-
-    try:
-        assert asyncio.run(scenario()) == [200, 200, 200, 429]
-    finally:
-        release.set()

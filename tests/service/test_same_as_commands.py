@@ -79,20 +79,27 @@ def printed(database, name, arguments, options):
 
 
 @pytest.fixture(scope="module")
-def paths(make_client, tiny_db):
-    return make_client(tiny_db, token="a long secret").get("/openapi.json").json()["paths"]
+def document(make_client, tiny_db):
+    return make_client(tiny_db, token="a long secret").get("/openapi.json").json()
+
+
+@pytest.fixture(scope="module")
+def paths(document):
+    return document["paths"]
 
 
 def test_every_query_command_has_a_route(paths):
     assert {f"/api/{name}" for name in commands()} - paths.keys() == set()
 
 
-def test_every_option_has_the_same_name(paths):
+def test_every_option_has_the_same_name(document, paths):
     for name, command in commands().items():
         operation = paths[f"/api/{name}"].get("get") or paths[f"/api/{name}"]["post"]
         body = operation.get("requestBody", {}).get("content", {}).get("application/json")
         ours = {parameter["name"] for parameter in operation.get("parameters", ())}
-        ours |= body["schema"]["properties"].keys() if body else set()
+        if body:
+            model = body["schema"]["$ref"].rpartition("/")[2]
+            ours |= document["components"]["schemas"][model]["properties"].keys()
         theirs = {max(p.opts, key=len).lstrip("-").replace("_", "-") for p in command.params}
         assert theirs - NOT_OPTIONS - TABLE_OPTIONS - ours == set(), name
 

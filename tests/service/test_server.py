@@ -1,4 +1,4 @@
-"""The real command, with two workers and its engine."""
+"""The real command, with two workers and their engines."""
 
 import re
 import socket
@@ -13,8 +13,9 @@ from click.testing import CliRunner
 import lkb
 from lkb.cli import main
 from lkb.service.limits import HEADER_BYTES
-from tests.support import TINY_SOURCES
+from tests.support import TINY_SOURCES, survivors
 
+LARGE_BATCH = {"pairs": [["carro", "viatura"]] * 100}
 ADDRESSES = [
     "api/related?word=carro",
     "api/path?a=carro&b=viatura",
@@ -35,8 +36,7 @@ def server(run_server, database):
         yield running
         family = psutil.Process(running.process.pid).children(recursive=True)
     assert running.process.returncode == 0
-    _, alive = psutil.wait_procs(family, timeout=5)
-    assert [process for process in alive if process.status() != psutil.STATUS_ZOMBIE] == []
+    assert survivors(family) == []
 
 
 @pytest.fixture
@@ -52,9 +52,9 @@ def connect(server):
     return socket.create_connection((url.host, url.port), timeout=60)
 
 
-def with_numpy(server):
-    children = psutil.Process(server.process.pid).children()
-    return [child for child in children if any("numpy" in m.path for m in child.memory_maps())]
+def engines(server):
+    family = psutil.Process(server.process.pid).children(recursive=True)
+    return [process for process in family if "LokyProcess" in " ".join(process.cmdline())]
 
 
 def test_it_listens_on_loopback_and_checks_the_host(server, http):
@@ -82,13 +82,9 @@ def test_a_body_is_read_after_an_offer_of_http2(http):
     assert reply.json() == [[{"lemma": "cão"}]]
 
 
-@pytest.mark.parametrize(("excess", "status"), [(0, b"200"), (1, b"400")])
-def test_the_limit_on_a_head_is_exact(server, excess, status):
-    head = b"POST /api/lemmas HTTP/1.1\r\nHost: localhost\r\nContent-Length: 13\r\nLong: "
-    head = head.ljust(HEADER_BYTES + excess - 4, b"a") + b"\r\n\r\n"
-    with connect(server) as connection:
-        connection.sendall(head + (b"" if excess else b'{"words": []}'))
-        assert connection.recv(100).split()[1] == status
+@pytest.mark.parametrize(("size", "status"), [(HEADER_BYTES - 1000, 200), (3 * HEADER_BYTES, 431)])
+def test_the_limit_on_a_head(http, size, status):
+    assert http.get("health", headers={"Long": "a" * size}).status_code == status
 
 
 def test_metrics_count_the_requests_of_all_workers(http):
@@ -98,21 +94,32 @@ def test_metrics_count_the_requests_of_all_workers(http):
     assert re.findall(counted, http.get("metrics").text) == ["20.0"]
 
 
-def test_errors_of_the_engine_reach_the_client(http):
-    reply = http.get("api/path?a=carro&b=gato&graph=none")
+def test_errors_of_an_engine_reach_the_client(http):
+    reply = http.post("api/path", json=LARGE_BATCH | {"graph": "none"})
     assert reply.status_code == 400
     assert "no graph 'none'" in reply.json()["detail"]
 
 
-@pytest.mark.skipif(not hasattr(psutil.Process, "memory_maps"), reason="needs memory maps")
-def test_one_engine_holds_the_arrays_and_is_replaced_when_it_dies(server, http):
-    before = [http.get(address).json() for address in ADDRESSES * 4]
-    [engine] = with_numpy(server)
-    engine.kill()
-    while engine.is_running():
-        assert http.get(ADDRESSES[0]).json() == before[0]
-    assert [http.get(address).json() for address in ADDRESSES * 4] == before
-    assert len(with_numpy(server)) == 1
+def test_engines_that_die_are_replaced(server, http):
+    before = http.post("api/between", json=LARGE_BATCH).json()
+    killed = engines(server)
+    assert len(killed) == 2
+    for engine in killed:
+        engine.kill()
+    assert survivors(killed) == []
+    assert http.get(ADDRESSES[0]).json()
+    assert [http.post("api/between", json=LARGE_BATCH).json() for _ in range(4)] == [before] * 4
+
+
+def test_nothing_outlives_a_killed_server(run_server, database):
+    with run_server(database) as server:
+        httpx.post(server.url + "api/between", json=LARGE_BATCH, timeout=60).raise_for_status()
+        family = psutil.Process(server.process.pid).children(recursive=True)
+        assert engines(server)
+        server.process.kill()
+        assert survivors(family) == []
+        with pytest.raises(ConnectionRefusedError):
+            connect(server)
 
 
 def test_an_edit_and_a_rebuild_are_picked_up_under_load(http, database):

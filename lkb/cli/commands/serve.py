@@ -9,9 +9,9 @@ from lkb.cli.output import note
 @click.command("serve")
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, help="Default: 8000.")
-@click.option("--workers", type=click.IntRange(1), default=1, help="Processes for look-ups.")
+@click.option("--workers", type=click.IntRange(1), default=1, help="Processes that take requests.")
 @click.option(
-    "--engines", type=click.IntRange(1), default=1, help="Processes for walks, models and batches."
+    "--engines", type=click.IntRange(1), default=1, help="Each worker's processes for batches."
 )
 @click.option("--token", envvar="LKB_TOKEN", help="Take edits with it. Default: LKB_TOKEN.")
 @click.option("--allow-host", metavar="NAME", multiple=True, help="Answer to this Host name too.")
@@ -28,11 +28,12 @@ def command(
     model: tuple[str, ...],
     index: tuple[str, ...],
     variety: str | None,
+    engines: int,
     **serving: Any,
 ) -> None:
     """Serve the queries over HTTP, with a web page."""
     from lkb.service.server import serve
     from lkb.service.settings import Settings
 
-    settings = Settings(chosen_database(), variety, token, allow_host, model, index)
+    settings = Settings(chosen_database(), variety, token, allow_host, model, index, engines)
     serve(settings, announce=lambda url: note(f"Serving {url} (API: {url}docs)"), **serving)

@@ -5,9 +5,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from lkb import KnowledgeBase
 from lkb.errors import InputError
 from lkb.paths import expanded
+from lkb.service.service import Service
 from sts.models.systems import DEFAULT_MODEL, SHIPPED
 
 if TYPE_CHECKING:
@@ -17,15 +17,16 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 
 
-class Shelf(ABC, Generic[Item]):
+class Registry(ABC, Generic[Item]):
     """A folder goes by its last name, and the first item is the default. Each opens when needed."""
 
     option: str
+    setting: str
     built_in: Sequence[str] = ()
 
-    def __init__(self, chosen: Sequence[str], kb: KnowledgeBase) -> None:
-        self._kb, self.places = kb, dict[str, str]()
-        for place in chosen:
+    def __init__(self, service: Service) -> None:
+        self._kb, self.places = service.kb, dict[str, str]()
+        for place in map(str, getattr(service.settings, self.setting)):
             name = expanded(place).resolve().name
             if self.places.setdefault(name, place) != place:
                 raise InputError(f"two of --{self.option} are called {name!r}; rename one")
@@ -63,8 +64,8 @@ class Shelf(ABC, Generic[Item]):
             return self._opened[name][1]
 
 
-class Models(Shelf["Scorer"]):
-    option = "model"
+class Models(Registry["Scorer"]):
+    option, setting = "model", "models"
     built_in = (DEFAULT_MODEL, *SHIPPED)
 
     def _open(self, place: str) -> "Scorer":
@@ -73,13 +74,11 @@ class Models(Shelf["Scorer"]):
         return load(place, self._kb)
 
     def warm_up(self) -> None:
-        """Each open model holds its last network until it is used again."""
-        for name in {next(iter(self.places)), *self._opened}:
-            self.get(name).explain("O cão corre no parque.", "Um animal anda pelo jardim.")
+        self.get(None).explain("O cão corre no parque.", "Um animal anda pelo jardim.")
 
 
-class Indexes(Shelf["Index"]):
-    option = "index"
+class Indexes(Registry["Index"]):
+    option, setting = "index", "indexes"
 
     def _open(self, place: str) -> "Index":
         from sts.search.index import Index
