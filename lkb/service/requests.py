@@ -90,7 +90,7 @@ class QueryRoute(APIRoute):
         repeatable = {
             name for name, field in fields.items() if get_origin(field.annotation) is tuple
         }
-        is_lookup = "GET" in self.methods and hint.is_lookup
+        is_lookup = self.methods == {"GET"} and hint.is_lookup
         takes_json = self.body_field is not None
 
         async def handler(request: Request) -> Response:
