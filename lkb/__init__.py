@@ -5,10 +5,12 @@ from collections.abc import Iterable
 from lkb.errors import (
     DatabaseError,
     InputError,
+    InputWarning,
     LimitError,
     LkbError,
     ModelError,
     SourceError,
+    TableError,
 )
 from lkb.knowledge_base import KnowledgeBase
 from lkb.paths import StrPath, database_path
@@ -24,6 +26,7 @@ __all__ = [
     "Form",
     "GraphStats",
     "InputError",
+    "InputWarning",
     "KnowledgeBase",
     "LimitError",
     "Link",
@@ -36,6 +39,7 @@ __all__ = [
     "SourceInfo",
     "SourceOutcome",
     "Step",
+    "TableError",
     "build",
     "open",
 ]

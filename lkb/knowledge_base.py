@@ -5,7 +5,7 @@ from itertools import islice
 from time import monotonic
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
-from lkb.errors import InputError
+from lkb.errors import InputError, warn
 from lkb.graph import editing
 from lkb.graph.lookup import RelationNames
 from lkb.graph.snapshot import Snapshot
@@ -486,14 +486,13 @@ class KnowledgeBase:
     ) -> list[Edit]:
         """Add every row of a table, or none. `relation` serves the rows that name none.
 
-        `say` is told how the file was read, such as that a title was skipped.
+        `say` is told how the file was read, such as that a title was skipped. By default it warns.
         """
         from lkb.graph.glossary import read_glossary
 
         triples, notes = read_glossary(self.snapshot(), file, relation, table)
         for note in notes:
-            if say:
-                say(note)
+            (say or warn)(note)
         return self._record("add", triples)
 
     def undo(self, *ids: int) -> list[Edit]:

@@ -1,12 +1,14 @@
 """Options that many commands share."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 if TYPE_CHECKING:
     from lkb import KnowledgeBase
+
+Command = TypeVar("Command", bound=Callable[..., Any])
 
 FORMATS = ("table", "json", "jsonl", "csv", "tsv")
 
@@ -24,7 +26,14 @@ database_option = click.option(
     callback=_remember_database,
     help="The database. Default: LKB_DB, else a file in your data folder.",
 )
-format_option = click.option(
+raw_option = click.option(
+    "--raw",
+    is_flag=True,
+    expose_value=False,
+    callback=lambda ctx, _option, raw: ctx.meta.update(raw=raw),
+    help="In CSV and TSV, put no apostrophe before text that a spreadsheet would run.",
+)
+_format_option = click.option(
     "--format",
     "output_format",
     type=click.Choice(FORMATS, case_sensitive=False),
@@ -45,6 +54,10 @@ pos_option = click.option("--pos", help="noun, verb, adjective or adverb.")
 variety_option = click.option(
     "--variety", metavar="pt-PT|pt-BR", help="Prefer this variety's spelling and words."
 )
+
+
+def format_option(command: Command) -> Command:
+    return _format_option(raw_option(command))
 
 
 def chosen_database() -> str | None:

@@ -51,14 +51,20 @@ def _table_lines(rows: Iterable[Sequence[Any]], columns: Sequence[str]) -> Itera
     yield from map(line, remaining)
 
 
+def wants_raw() -> bool:
+    """Whether the command was given --raw."""
+    context = click.get_current_context(silent=True)
+    return bool(context and context.meta.get("raw"))
+
+
 def print_rows(rows: Iterable[Sequence[Any]], columns: Sequence[str], output_format: str) -> None:
     if output_format == "table":
         for line in _table_lines(rows, columns):
             click.echo(line)
     else:
-        from lkb.io.tables.write import write_rows
+        from lkb.io.tables.write import Dialect, write_rows
 
-        write_rows(rows, columns, output_format, sys.stdout)
+        write_rows(rows, columns, output_format, sys.stdout, Dialect(raw=wants_raw()))
         sys.stdout.flush()
 
 

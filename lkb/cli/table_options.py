@@ -24,6 +24,9 @@ def table_options(roles: str) -> Callable[[Command], Command]:
         click.option("--delimiter", metavar="CHAR", help="One character, tab, or none."),
         click.option("--encoding", metavar="NAME", help="Such as utf-8 or cp1252."),
         click.option("--sheet", metavar="NAME", help="The sheet of an xlsx file."),
+        click.option(
+            "--keep-going", is_flag=True, help="Skip a bad row, such as an empty one, with a note."
+        ),
     )
 
     def decorate(command: Command) -> Command:

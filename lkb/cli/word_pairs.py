@@ -41,10 +41,11 @@ def print_measured(
         return value
     if pairs is None or a is not None:
         raise click.UsageError("give two words, or --pairs FILE")
+    from lkb.graph.vocabulary import checked_word
     from lkb.io.tables.word_pairs import measured_pairs
 
-    with measured_pairs(pairs, table, column, measure) as (rows, columns, notes):
-        for message in notes:
-            note(message)
+    with measured_pairs(pairs, table, column, measure, checked_word) as (rows, columns, notes):
         print_rows(rows, columns, output_format)
+    for message in notes:
+        note(message)
     return None

@@ -14,6 +14,10 @@ from lkb.storage.edits import changing_edits
 Triple = tuple[str, str, str]
 
 
+class SameWordError(InputError):
+    """Both ends of a relation are one word, perhaps in two spellings."""
+
+
 def _stored_word(snapshot: Snapshot, text: str) -> str:
     """Return the word that an edit of `text` is about, which may be a new one."""
     form = checked_word(text)
@@ -34,7 +38,7 @@ def _stored_word(snapshot: Snapshot, text: str) -> str:
 def checked_triple(snapshot: Snapshot, a: str, relation: str, b: str) -> Triple:
     first, second = _stored_word(snapshot, a), _stored_word(snapshot, b)
     if first == second:
-        raise InputError(f"{a!r} and {b!r} are the same word, {first!r}")
+        raise SameWordError(f"{a!r} and {b!r} are the same word, {first!r}")
     return first, parse_relation(relation).name, second
 
 

@@ -1,19 +1,27 @@
 """Reading a user's glossary as relations."""
 
 import re
-from collections.abc import Iterator
 
 from lkb.errors import InputError, LimitError
-from lkb.graph.editing import Triple, checked_triple
+from lkb.graph.editing import SameWordError, Triple, checked_triple
 from lkb.graph.snapshot import Snapshot
 from lkb.io.tables.read import Role, Row, Table, TableOptions, read_table
-from lkb.io.tables.roles import cell_text, numbered
+from lkb.io.tables.roles import cell_text, header_key, numbered
 from lkb.paths import StrPath
 from lkb.relations import BY_NAME, parse_relation
 
 MAX_RELATIONS = 500_000
 # A comma between digits is a decimal one, as in "garrafa de 1,5 l".
 _LIST_SEPARATOR = re.compile(r"[;|\n]|(?<!\d),|,(?!\d)")
+_BLANK = re.compile(
+    r"[-–—?.…_/*\s]*|#?n[/.][ad]\.?|\(?(?:vazio|sem sin[óô]nimos?)\)?", re.IGNORECASE
+)
+_NUMBERING = re.compile(r"[\W_]*\d+\W*$")
+
+
+def _is_blank(text: str) -> bool:
+    """Whether a cell is empty, or says that it is. `NA` and `null` may be terms."""
+    return _BLANK.fullmatch(text) is not None
 
 
 def _is_relation(text: str) -> bool:
@@ -25,63 +33,81 @@ def _is_relation(text: str) -> bool:
 
 
 _NAMES = "word palavra term termo"
+_ALTERNATIVES = ("equivalente", "variante", "alternativa")
+_ANSWERS = (
+    f"synonym sinónimo {' '.join(_ALTERNATIVES)} antonym antónimo hypernym hiperónimo hyponym "
+    "hipónimo"
+)
 _ROLES = (
     Role("a", f"{_NAMES} {numbered(_NAMES, 1)} source origem subject"),
     Role("relation", "relação rel type tipo", required=False, accepts=_is_relation),
     Role(
         "b",
         f"{numbered(_NAMES, 2)} related relacionada relacionado other target destino object "
-        + " ".join(
-            f"{name} {name}s"
-            for name in (
-                "synonym",
-                "sinónimo",
-                "antonym",
-                "antónimo",
-                "hypernym",
-                "hiperónimo",
-                "hyponym",
-                "hipónimo",
-            )
-        ),
+        + " ".join(f"{name} {name}s {name}1" for name in _ANSWERS.split()),
+        several=True,
     ),
 )
 
 
 def _answer_columns(table: Table, default: str) -> dict[int, str]:
-    """Return each column of answers with its relation, which its header may name."""
-    others = [i for i in range(len(table.columns)) if i not in table.positions.values()]
-    named = {
-        i: name for i in [table.positions["b"], *others] if _is_relation(name := table.columns[i])
-    }
+    """Return each column of answers with its relation, which its header may name.
+
+    `Sinónimo 2` goes with `Sinónimo 1`.
+    """
+    first, stems = table.positions["b"], [_NUMBERING.sub("", name) for name in table.columns]
+    columns = {}
+    others = [at for at in range(len(stems)) if at not in table.positions.values()]
+    for at in (first, *others) if table.has_header else (first,):
+        named = table.has_header and _is_relation(stems[at])
+        key = header_key(stems[at])
+        alike = key == header_key(stems[first]) or key.removesuffix("s") in _ALTERNATIVES
+        if alike or (named and "relation" not in table.positions):
+            columns[at] = stems[at] if named else default
+    if left_out := [table.columns[at] for at in others if at not in columns]:
+        used = ", ".join(repr(table.columns[at]) for at in (table.positions["a"], *columns))
+        table.notes.append(f"{table.name}: read {used}, and not {', '.join(map(repr, left_out))}")
+    return columns
+
+
+def _check_shape(table: Table, row: Row) -> None:
+    """A row that shows the whole table to be misread stops the import, whatever the options."""
     if "relation" in table.positions:
-        return {table.positions["b"]: named.get(table.positions["b"], default)}
-    return {table.positions["b"]: default} | named
-
-
-def _row_triples(table: Table, row: Row, columns: dict[int, str]) -> Iterator[Triple]:
-    word, relation, _ = row.values
-    answers = [
-        (relation or named, answer.strip())
-        for column, named in columns.items()
-        for answer in _LIST_SEPARATOR.split(cell_text(row.cells[column]))
-        if answer.strip()
-    ]
-    if not answers:
-        raise InputError(f"{word!r} has no related word")
-    if "relation" not in table.positions and row.values[2].lower() in BY_NAME:
+        return
+    second, place = row.values[2], table.place(row.line)
+    if second.lower() in BY_NAME:
         raise InputError(
-            f"{row.values[2]!r} is a relation, but the first row was read as a header of words; "
+            f"{place}: {second!r} is a relation, but the first row was read as a header of words; "
             "give --no-header"
         )
-    for index, cell in enumerate(row.cells):
-        unnamed = table.columns[index] == f"column{index + 1}" and index > table.positions["b"]
-        if unnamed and cell_text(cell) and "relation" not in table.positions:
-            raise InputError(
-                f"{row.values[2]!r} is not a relation; a row is word, relation, word, or two "
-                "words. Name the columns in a header if there are more"
-            )
-    return ((word, named, answer) for named, answer in answers)
+    if not table.has_header and any(map(cell_text, row.cells[table.positions["b"] + 1 :])):
+        raise InputError(
+            f"{place}: {second!r} is not a relation; a row is word, relation, word, or two words. "
+            "Name the columns in a header if there are more"
+        )
+
+
+def _row_triples(
+    snapshot: Snapshot, table: Table, row: Row, columns: dict[int, str]
+) -> list[Triple]:
+    word, relation, _ = row.values
+    if _is_blank(word):
+        raise InputError("a word is missing")
+    answers = [
+        (named if _is_blank(relation) else relation, answer)
+        for column, named in columns.items()
+        for answer in map(str.strip, _LIST_SEPARATOR.split(cell_text(row.cells[column])))
+        if not _is_blank(answer)
+    ]
+    if not answers:
+        table.skip(row.line, f"{word!r} has no related word")
+    triples = []
+    for named, answer in answers:
+        try:
+            triples.append(checked_triple(snapshot, word, named, answer))
+        except SameWordError as error:
+            table.skip(row.line, error)
+    return triples
 
 
 def read_glossary(
@@ -92,12 +118,11 @@ def read_glossary(
     with read_table(file, _ROLES, options) as table:
         columns = _answer_columns(table, parse_relation(relation).name)
         for row in table:
+            _check_shape(table, row)
             try:
-                triples += (checked_triple(snapshot, *t) for t in _row_triples(table, row, columns))
+                triples += _row_triples(snapshot, table, row, columns)
             except InputError as error:
-                raise InputError(
-                    f"{table.place(row.line)}: {error}. Nothing was imported"
-                ) from None
+                table.reject(row.line, error)
             if len(triples) > MAX_RELATIONS:
                 raise LimitError(f"{table.name} has more than {MAX_RELATIONS:,} relations")
     return triples, table.notes

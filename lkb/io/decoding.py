@@ -1,25 +1,29 @@
-"""Which encoding a file is in, when people's programs save it in several."""
+"""From a file's stored bytes to its text: compression and encoding."""
 
 import re
+from importlib import import_module
+from typing import IO
 
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-# What Windows-1252 makes of UTF-8's accents, quotes, emoji and byte-order mark, and of the accents
-# in Excel's MS-DOS and Macintosh files. “IRMÃ” and AMANHÃ… are real text.
-_GARBLED = re.compile("[ÂÃ][\xa0-ºŠš€‚ƒ„†‡ˆ‰‹‘’“•–—˜™›œ]|â€|ðŸ|ï»¿|[a-z][ÆŽ‡‚ˆƒ‹¢]")
+COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz")
+_SIGNATURES = re.compile(rb"(?P<gzip>\x1f\x8b)|(?P<bz2>BZh[1-9]1AY&SY)|(?P<lzma>\xfd7zXZ\0)")
+# What editors and spreadsheets save Portuguese in, with Excel's MS-DOS and Macintosh CSV.
+LEGACY_ENCODINGS = {"cp1252": "Windows-1252", "cp850": "MS-DOS 850", "mac-roman": "Mac Roman"}
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+
+
+def decompressed(stream: IO[bytes], head: bytes) -> IO[bytes]:
+    """Return the content of a gzip, bzip2 or xz stream that begins with `head`; else the stream."""
+    found = _SIGNATURES.match(head)
+    return import_module(str(found.lastgroup)).open(stream) if found else stream
 
 
 def encoding_of(content: bytes) -> str | None:
-    """Return "utf-8", "cp1252" or another name that Python knows, or None if it is not text."""
+    """Return "ascii", "utf-8", "cp1252" or another name that Python knows; None if not text."""
     import chardet
 
-    found = chardet.detect(
-        content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS, compat_names=False
+    return chardet.detect(
+        content,
+        max_bytes=len(content) + 1,
+        include_encodings=(*_UNICODE, *LEGACY_ENCODINGS),
+        compat_names=False,
     )["encoding"]
-    # `content` may be only a file's head, and ASCII there says nothing of the rest.
-    return "utf-8" if found == "ascii" else found
-
-
-def garbled_at(text: str) -> int | None:
-    """Return where text that was taken for Windows-1252 shows that it is something else."""
-    found = _GARBLED.search(text)
-    return found.start() if found else None

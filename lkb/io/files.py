@@ -6,7 +6,6 @@ writer in the same place removes the drafts that nobody holds.
 
 import errno
 import os
-import re
 import shutil
 import sys
 import time
@@ -50,17 +49,15 @@ class _NoRoomError(OSError):
     """A full disk, with the place that the user knows it by."""
 
 
-def _os_error(error: BaseException | None) -> OSError | None:
-    """Return the system's error behind a library's own."""
-    if error is None or isinstance(error, OSError):
-        return error
-    # safetensors and tokenizers give only Rust's wording of it.
-    if rust := re.search(r"(?:os error|Os \{ code:) (\d+)", str(error)):
-        return OSError(int(rust[1]), str(error), None, int(rust[1]))
-    for number in _NO_ROOM:
-        if str(error) == f"IO_{errno.errorcode[number]}":  # lxml's, under openpyxl
-            return OSError(number, os.strerror(number))
-    return _os_error(error.__context__)
+@contextmanager
+def library_writing(target: StrPath) -> Iterator[None]:
+    """Report as an OSError the failure of a library that writes in Rust or C."""
+    try:
+        yield
+    except (LkbError, OSError, MemoryError):
+        raise
+    except Exception as error:
+        raise OSError(errno.EIO, f"writing failed ({error})", os.fspath(target)) from error
 
 
 @contextmanager
@@ -68,16 +65,11 @@ def naming(target: StrPath) -> Iterator[None]:
     """Make a failure to write name `target`, rather than a draft, a copy's source or nothing."""
     try:
         yield
-    except LkbError:
-        raise
-    except Exception as error:
-        cause = _os_error(error)
-        if cause is None:
-            raise
-        if cause.errno in _NO_ROOM and not isinstance(cause, _NoRoomError):
-            raise _NoRoomError(cause.errno, os.strerror(cause.errno), os.fspath(target)) from error
-        if DRAFTS in str(cause.filename):
-            raise OSError(cause.errno, cause.strerror, os.fspath(target)) from error
+    except OSError as error:
+        if error.errno in _NO_ROOM and not isinstance(error, _NoRoomError):
+            raise _NoRoomError(error.errno, os.strerror(error.errno), os.fspath(target)) from error
+        if DRAFTS in str(error.filename):
+            raise OSError(error.errno, error.strerror, os.fspath(target)) from error
         raise
 
 

@@ -122,11 +122,12 @@ class Upload(Query):
     delimiter: Name | None = None
     encoding: Name | None = None
     sheet: Name | None = None
+    keep_going: Annotated[bool, Field(description="Skip a bad row with a note.")] = False
     progress: Annotated[bool, Field(description="Stream the progress, then the answer.")] = False
 
     def table_options(self) -> TableOptions:
         names = tuple(name.strip() for name in self.columns.split(",")) if self.columns else ()
-        return TableOptions(names, self.header, self.delimiter, self.encoding, self.sheet)
+        return TableOptions(names, self.header, self.delimiter, self.encoding, self.sheet, self.keep_going)
 
     @classmethod
     def row_type(cls) -> Any:

@@ -1,22 +1,21 @@
-"""A source's files as their makers ship them: plain, compressed, or inside a zip.
+"""A source's files as their makers ship them: plain, compressed, or inside a zip or a tarball.
 
 Archives are read in place and never unpacked, so a member's name cannot lead outside them.
 """
 
-import bz2
 import codecs
-import gzip
 import lzma
+import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
-from typing import IO, Any, NamedTuple
+from typing import IO, NamedTuple, cast
 
 from lkb.errors import SourceError
-from lkb.io.decoding import encoding_of, garbled_at
+from lkb.io.decoding import COMPRESSED_SUFFIXES, decompressed, encoding_of
 
 MEGABYTE = 1 << 20
 MAX_WHOLE_BYTES = 256 * MEGABYTE
@@ -25,12 +24,9 @@ MAX_LINE_BYTES = 16 * MEGABYTE
 MAX_EXPANSION = 200
 """How many times its stored size a streamed file may be. Real ones stay under 30."""
 
-_DECOMPRESSORS: dict[str, Callable[..., Any]] = {
-    ".gz": gzip.open,
-    ".bz2": bz2.open,
-    ".xz": lzma.open,
-}
-_ARCHIVES = (".zip", ".whl")
+_SIGNATURE_BYTES = 16
+_ZIPS = (".zip", ".whl")
+_TARBALLS = (".tar", ".tgz", *(f".tar{suffix}" for suffix in COMPRESSED_SUFFIXES))
 # zipfile raises RuntimeError for an encrypted member or a compression method that it lacks.
 _UNREADABLE = (
     OSError,
@@ -38,9 +34,28 @@ _UNREADABLE = (
     RuntimeError,
     ValueError,
     zipfile.BadZipFile,
+    tarfile.TarError,
     zlib.error,
     lzma.LZMAError,
 )
+
+
+def _is_tarball(path: Path) -> bool:
+    return path.name.lower().endswith(_TARBALLS)
+
+
+def _most_unpacked(path: Path) -> int:
+    return 16 * MEGABYTE + MAX_EXPANSION * path.stat().st_size
+
+
+def _plain_files(tar: tarfile.TarFile, path: Path) -> Iterator[tarfile.TarInfo]:
+    """A tarball has no index, so listing it unpacks it."""
+    most = _most_unpacked(path)
+    for entry in tar:
+        if entry.offset_data + entry.size > most:
+            raise ValueError(f"it unpacks to over {MAX_EXPANSION} times its size")
+        if entry.isfile():
+            yield entry
 
 
 class SourceFile(NamedTuple):
@@ -58,7 +73,9 @@ class SourceFile(NamedTuple):
     def name(self) -> str:
         """The file's own name in lower case, less any ending that says how it is compressed."""
         stored = self.stored_name
-        return (stored.stem if stored.suffix.lower() in _DECOMPRESSORS else stored.name).lower()
+        return (
+            stored.stem if stored.suffix.lower() in COMPRESSED_SUFFIXES else stored.name
+        ).lower()
 
     def error(self, problem: str) -> SourceError:
         return SourceError(f"{self} {problem}; replace the file, or build without its source")
@@ -68,22 +85,26 @@ class SourceFile(NamedTuple):
         try:
             with ExitStack() as stack:
                 stream: IO[bytes] = stack.enter_context(self.path.open("rb"))
-                if self.member:
+                if self.member and _is_tarball(self.path):
+                    tar = stack.enter_context(tarfile.open(fileobj=stream))
+                    entry = next(e for e in _plain_files(tar, self.path) if e.name == self.member)
+                    stream = stack.enter_context(cast(IO[bytes], tar.extractfile(entry)))
+                elif self.member:
                     archive = stack.enter_context(zipfile.ZipFile(stream))
                     # zipfile unpacks bzip2 and LZMA with no bound on one read.
                     if archive.getinfo(self.member).compress_type > zipfile.ZIP_DEFLATED:
                         raise ValueError("the zip does not use deflate; unpack it")
                     stream = stack.enter_context(archive.open(self.member))
-                if decompress := _DECOMPRESSORS.get(self.stored_name.suffix.lower()):
-                    stream = stack.enter_context(decompress(stream))
-                yield stream
+                head = stream.read(_SIGNATURE_BYTES)
+                stream.seek(0)
+                yield stack.enter_context(decompressed(stream, head))
         except _UNREADABLE as error:
             raise self.error(f"cannot be read ({error})") from None
 
     def blocks(self, limit: int | None = None) -> Iterator[bytes]:
         """Yield the content a piece at a time, up to `limit` bytes and the bound on expansion."""
         with self._open() as stream:
-            bound = 16 * MEGABYTE + MAX_EXPANSION * self.path.stat().st_size
+            bound = _most_unpacked(self.path)
             limit, total = min(limit or bound, bound), 0
             while block := stream.read(MEGABYTE):
                 total += len(block)
@@ -106,11 +127,7 @@ class SourceFile(NamedTuple):
 
     def text_in_any_encoding(self) -> str:
         """For a file that its makers publish in Latin-1, and whose copies are often UTF-8."""
-        encoding = encoding_of(content := self.content()) or "utf-8"
-        text = self.decoded(content, encoding)
-        if encoding == "cp1252" and garbled_at(text) is not None:
-            self.decoded(content)  # It is a damaged UTF-8 copy, and this names the line.
-        return text
+        return self.decoded(content := self.content(), encoding_of(content) or "utf-8")
 
     def lines(self) -> Iterator[bytes]:
         """Stream the lines of a file that is too large to hold, leaving out blank ones."""
@@ -131,11 +148,17 @@ def rows_of(text: str) -> list[str]:
 
 
 def members(archive: Path) -> list[SourceFile]:
+    kind = "tarball" if _is_tarball(archive) else "zip file"
     try:
+        if kind == "tarball":
+            with tarfile.open(archive) as tar:
+                return sorted(SourceFile(archive, e.name) for e in _plain_files(tar, archive))
         with zipfile.ZipFile(archive) as opened:
             return [SourceFile(archive, name) for name in sorted(opened.namelist())]
     except _UNREADABLE as error:
-        raise SourceFile(archive).error(f"is not a whole zip file ({error})") from None
+        raise SourceFile(archive).error(
+            f"is not a whole {kind} ({error})".replace("\n", " ")
+        ) from None
 
 
 def _matching(files: Iterable[SourceFile], patterns: Iterable[str]) -> dict[str, SourceFile]:
@@ -149,12 +172,16 @@ def _matching(files: Iterable[SourceFile], patterns: Iterable[str]) -> dict[str,
 
 
 def find_files(folder: Path, patterns: tuple[str, ...]) -> list[SourceFile]:
-    """Return the files under `folder` that match, once for each name; else those in its zips."""
+    """Return the files under `folder` that match, once for each name; else its archives'."""
     try:
         paths = sorted(filter(Path.is_file, folder.rglob("*")), key=lambda p: (len(p.parts), p))
     except OSError as error:
         raise SourceError(f"cannot list {folder}: {error.strerror}") from None
-    archives = [path for path in paths if path.suffix.lower() in _ARCHIVES and path.name[0] != "."]
+    archives = [
+        path
+        for path in paths
+        if path.name.lower().endswith(_ZIPS + _TARBALLS) and path.name[0] != "."
+    ]
     zipped = (file for archive in archives for file in members(archive))
     found = _matching(map(SourceFile, paths), patterns) or _matching(zipped, patterns)
     return [found[name] for name in sorted(found)]

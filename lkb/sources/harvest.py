@@ -55,6 +55,8 @@ class Harvest:
     """In the source's order, so a word's main sense comes first."""
     labels: list[tuple[int, str]] = field(default_factory=list)
     """(word, label), where the source marks a whole word: archaic, obscene, pt-PT or pt-BR."""
+    interlingual: dict[str, str] = field(default_factory=dict)
+    """The ILI id of each synset that takes its relations from WordNet 3.0, by key."""
     rows_read: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
     """How many rows were left out, by reason."""

@@ -27,8 +27,8 @@ def _on_this_machine(source: Source, folder: Path, use_installed: bool) -> list[
         return own
     if source.optional and any(folder.glob("[!.]*")):
         raise SourceError(
-            f"{folder} holds no file named {source.patterns[0]}, plain or in .zip, .gz, .bz2 or "
-            ".xz form; unpack or rename what is there"
+            f"{folder} holds no file named {source.patterns[0]}, plain or in .zip, .tar, .gz, .bz2 "
+            "or .xz form; unpack or rename what is there"
         )
     if source.downloads and not still_to_fetch(source):
         return _cached(source)

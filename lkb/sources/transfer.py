@@ -62,11 +62,17 @@ def host_of(url: str) -> str:
 
 
 class Client:
-    """Downloads for many threads. A host that fails to answer is not tried again."""
+    """Downloads for many threads. A host that has never answered is given up on once."""
 
     def __init__(self) -> None:
         self.cancelled = threading.Event()
         self._unreachable: dict[str, str] = {}
+        self._answered: set[str] = set()
+
+    def _silence(self, host: str, why: str) -> SourceError:
+        if host in self._answered:
+            return _PassingError(why)
+        return SourceError(self._unreachable.setdefault(host, why))
 
     def _blocks(self, url: str, advance: Callable[[int], None]) -> Iterator[bytes]:
         host, name, received = host_of(url), url.rpartition("/")[2], 0
@@ -80,13 +86,14 @@ class Client:
                 headers={"Accept-Encoding": "gzip" if decode else "identity"},
             )
         except requests.Timeout:
-            raise SourceError(self._unreachable.setdefault(host, "no answer")) from None
+            raise self._silence(host, "no answer") from None
         except requests.exceptions.SSLError:
-            raise SourceError(self._unreachable.setdefault(host, "TLS failed")) from None
+            raise self._silence(host, "TLS failed") from None
         except requests.ConnectionError:
             raise _NoConnectionError("cannot connect") from None
         except (requests.RequestException, ValueError) as error:
             raise SourceError(f"the request failed ({type(error).__name__})") from None
+        self._answered.add(host)
         with response:
             if response.status_code != 200:
                 kind = _PassingError if response.status_code in _WORTH_RETRYING else SourceError
@@ -102,7 +109,7 @@ class Client:
             except urllib3.exceptions.HTTPError as error:
                 advance(-received)
                 if isinstance(error, urllib3.exceptions.TimeoutError):
-                    raise SourceError(self._unreachable.setdefault(host, "stalled")) from None
+                    raise _PassingError(f"{name} stalled") from None
                 raise _PassingError(f"{name} is cut short") from None
 
     def download(
@@ -110,8 +117,10 @@ class Client:
     ) -> None:
         host = host_of(url)
         for pause in (*PAUSES, None):
-            if host in self._unreachable or self.cancelled.is_set():
-                raise SourceError(self._unreachable.get(host, "cancelled"))
+            if self.cancelled.is_set():
+                raise SourceError("cancelled")
+            if host in self._unreachable and host not in self._answered:
+                raise SourceError(self._unreachable[host])
             try:
                 return save(self._blocks(url, advance), expected, target)
             except _PassingError as error:

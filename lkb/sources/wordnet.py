@@ -1,12 +1,15 @@
-"""Princeton WordNet's data files (the format of wndb(5)): the hierarchy behind aligned wordnets."""
+"""Princeton WordNet's data files (wndb(5)), and carrying its links over to aligned wordnets."""
 
 import re
 from collections.abc import Collection, Sequence
 
+import numpy as np
+
 from lkb.errors import SourceError
+from lkb.morphology.normal_form import unaccented
 from lkb.pos import parse_pos
 from lkb.relations import BY_NAME, HYPERNYM
-from lkb.sources.collector import MALFORMED
+from lkb.sources.collector import MALFORMED, word_pairs
 from lkb.sources.files import SourceFile
 from lkb.sources.harvest import Harvest, Synset
 
@@ -46,6 +49,10 @@ _POINTER = re.compile(r" ([@#>*!&$^<;=\\+][a-z]?) ([0-9]{8}) ([nvasr]) ")
 _POS = {letter: parse_pos(letter) for letter in "nvar"}
 _POSITION_MARK = re.compile(r"\((?:a|p|ip)\)")
 _TOLERATED_ABSENCES = 500
+# These links say that one English word is formed from another. Between Portuguese synsets they
+# hold only for words of one family: rapidamente is a manner of rápido, but depressa is not.
+_DERIVATIONS = [BY_NAME[name].code for name in ("nominalisation-of", "manner-of")]
+_STEM_LETTERS = 4
 
 Link = tuple[str, int, str]
 
@@ -78,6 +85,21 @@ def _parse(key: str, line: str) -> tuple[Synset, list[Link]]:
     return Synset(key, _POS[own_letter], (), (), definition, english), links
 
 
+def align_by_ili(files: Sequence[SourceFile], aligned: Harvest) -> None:
+    """Give WordNet's keys to the synsets that have ILI ids.
+
+    The ILI numbers WordNet 3.0's synsets from 1, by offset: adjectives, adverbs, verbs, nouns.
+    """
+    if len(files) < len(_LETTERS):
+        raise files[0].error("is not with all four data files of WordNet, which ILI ids need")
+    in_order = sorted(_lines_by_key(files), key=lambda key: ("arvn".index(key[-1]), key))
+    by_ili = {f"i{number}": key for number, key in enumerate(in_order, 1)}
+    keys = {own: by_ili[ili] for own, ili in aligned.interlingual.items() if ili in by_ili}
+    aligned.synsets = [s._replace(key=keys.get(s.key, s.key)) for s in aligned.synsets]
+    aligned.synset_links = [(keys.get(a, a), r, keys.get(b, b)) for a, r, b in aligned.synset_links]
+    aligned.interlingual = {key: aligned.interlingual[own] for own, key in keys.items()}
+
+
 def read_wordnet(files: Sequence[SourceFile], keys: Collection[str]) -> Harvest:
     """Return the synsets with these keys, all their ancestors, and the links among them."""
     lines = _lines_by_key(files)
@@ -108,3 +130,19 @@ def read_wordnet(files: Sequence[SourceFile], keys: Collection[str]) -> Harvest:
         link for link in dict.fromkeys(links) if link[2] in synsets and link[0] != link[2]
     ]
     return harvest
+
+
+def project(wordnet: Harvest, aligned: Harvest) -> None:
+    """Add to `aligned` the word relations that WordNet's links between its synsets imply."""
+    place = {synset.key: position for position, synset in enumerate(aligned.synsets)}
+    links = [
+        (place[first], relation, place[second])
+        for first, relation, second in wordnet.synset_links
+        if first in place and second in place
+    ]
+    if absent := len(place.keys() - {synset.key for synset in wordnet.synsets}):
+        aligned.skipped["links of a synset that WordNet 3.0 lacks"] += absent
+    pairs = word_pairs(aligned.synsets, links)
+    stems = np.array([unaccented(word.lower())[:_STEM_LETTERS] for word in aligned.words])
+    unrelated = np.isin(pairs["relation"], _DERIVATIONS) & (stems[pairs["a"]] != stems[pairs["b"]])
+    aligned.attestations = np.concatenate([aligned.attestations, pairs[~unrelated]])

@@ -1,6 +1,5 @@
 """Scoring on all of this machine's cores."""
 
-import signal
 import tempfile
 import time
 from collections.abc import Iterator
@@ -11,9 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from lkb.errors import ModelError
-from lkb.interrupts import starting_workers
 from lkb.io.files import naming
-from lkb.processes import usable_cores
+from lkb.processes import ONE_THREAD, process_pool, usable_cores
 from sts.batch.engine import Answer, in_order
 from sts.datasets.checks import Pair
 from sts.models.loading import load
@@ -25,11 +23,6 @@ from sts.results import Predictions
 WORKER_START_SECONDS = 2.0
 _OWN_BATCHES_AHEAD = 16
 _BATCHES_PER_WORKER = 3
-# Workers whose parent was killed leave after this long.
-_IDLE_SECONDS = 30
-_ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1"
-) | {"TOKENIZERS_PARALLELISM": "false"}
 
 _worker_scorer = cache(load)
 
@@ -105,26 +98,14 @@ class Cores:
             return failed
 
     def _start_workers(self) -> None:
-        # Unlike multiprocessing, loky neither forks threads nor runs the user's script again.
-        from joblib.externals import loky
-
         self._jobs = self._jobs or usable_cores()
         if self._jobs == 1:
             return
         self._folder = self._stack.enter_context(tempfile.TemporaryDirectory(prefix="sts-"))
         with naming(self._folder):
             self._scorer.save_into(Path(self._folder))
-        self._pool = loky.ProcessPoolExecutor(
-            self._jobs - 1,
-            timeout=_IDLE_SECONDS,
-            initializer=signal.signal,
-            initargs=(signal.SIGINT, signal.SIG_IGN),
-            env=_ONE_THREAD,
-        )
-        self._stack.enter_context(self._pool)
-        self._stack.callback(lambda: [future.cancel() for future in self._busy])
-        with starting_workers():
-            self._starting = [self._send([]) for _ in range(self._jobs - 1)]
+        self._pool = self._stack.enter_context(process_pool(self._jobs - 1, env=ONE_THREAD))
+        self._starting = [self._send([]) for _ in range(self._jobs - 1)]
 
 
 @contextmanager

@@ -2,14 +2,17 @@
 
 import uuid
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 import pandas
 
-from lkb.errors import InputError
-from lkb.io.tables.roles import named_positions
+from lkb.errors import InputError, TableError, warn
+from lkb.io.tables.columns import ColumnChoice
+from lkb.io.tables.read import SAMPLE_ROWS
+from lkb.io.tables.roles import cell_text
 from lkb.paths import StrPath
 from sts.batch.cores import predict_on_cores
 from sts.batch.rows import answer_cells, answer_columns, kept_names
@@ -57,14 +60,23 @@ class _FrameScorer:
         return kept.assign(**{name: new[name].array for name in added})
 
 
+def _no_rows(lazy_frame: Any) -> Any:
+    from dask.dataframe.utils import make_meta
+
+    return make_meta(lazy_frame)
+
+
 def _text_columns(frame: Any, a: Hashable, b: Hashable) -> tuple[Hashable, Hashable]:
     names = list(frame.columns)
     if a is None and b is None:
-        named = named_positions(names, [FIRST, SECOND])
-        if len(named) == 2:
-            return names[named["a"]], names[named["b"]]
-        if len(names) == 2:
-            return names[0], names[1]
+        # A Dask frame stays lazy, so its names alone must tell.
+        top = (_no_rows(frame) if hasattr(frame, "map_partitions") else frame).head(SAMPLE_ROWS)
+        cells = [list(map(cell_text, column)) for column in top.to_numpy(object, na_value=None).T]
+        with suppress(TableError):
+            choice = ColumnChoice((FIRST, SECOND), list(map(str, names)), cells, (), "the frame")
+            a, b = (names[choice.positions[role]] for role in "ab")
+            if choice.passed_over():
+                warn(f"scoring the columns {a!r} and {b!r}; a= and b= choose others")
     if a not in names or b not in names:
         raise InputError(f"name the two text columns with a= and b=, from: {names}")
     return a, b
@@ -106,4 +118,4 @@ def score_frame(
         name = f"sts-{fingerprint(scorer)}"
         send_scorer(client, scorer, name)
         work = replace(work, scorer=partial(worker_scorer, name))
-    return frame.map_partitions(replace(work, jobs=1), meta=work.extended(frame._meta, []))
+    return frame.map_partitions(replace(work, jobs=1), meta=work.extended(_no_rows(frame), []))

@@ -68,7 +68,8 @@ def _target(name: Path, output_format: str | None) -> Path:
 def _plan(pairs: str, folder: Path, job: Job, output_format: str | None) -> list[Part]:
     sources = _sources(pairs)
     root = os.path.commonpath([source.parent for source in sources])
-    settings = [version("lkb-pt"), fingerprint(job.scorer), repr(job.table), job.probabilities]
+    settings = [version("lkb-pt"), fingerprint(job.scorer), repr(job.table)]
+    settings += map(str, (job.probabilities, job.raw))
     parts: dict[Path, Part] = {}
     for source in sources:
         target = folder / _target(source.relative_to(root), output_format)

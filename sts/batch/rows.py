@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, contextmanager
 from itertools import chain
 from typing import Any, NamedTuple, TextIO
 
-from lkb.errors import InputError
+from lkb.errors import warn
 from lkb.io.files import replacing_file
 from lkb.io.tables.read import Table, TableOptions, distinct_names
 from lkb.io.tables.roles import cell_text, named_positions
@@ -15,7 +15,7 @@ from sts.batch.cores import on_cores
 from sts.batch.engine import Engine, in_order
 from sts.datasets.assin import write_assin
 from sts.datasets.checks import Pair, checked_pair
-from sts.datasets.pair_files import ID, open_pairs, row_pair
+from sts.datasets.pair_files import ID, checked_rows, open_pairs
 from sts.models.scorer import Scorer
 from sts.models.systems import import_extra
 from sts.progress import progress_bar
@@ -23,19 +23,18 @@ from sts.results import LABELS, Predictions
 
 DECIMALS = 6
 _BATCH_CHARACTERS = 2_000_000
-_SKIPS_SHOWN = 10
 
 
 class Job(NamedTuple):
     scorer: Scorer
     table: TableOptions = TableOptions()
     probabilities: bool = False
-    keep_going: bool = False
-    """Leave a row with a bad text unscored, rather than stop."""
     jobs: int | None = None
     scheduler: str | None = None
-    say: Callable[[str], None] = lambda _note: None
+    say: Callable[[str], None] = warn
     show_progress: bool = False
+    raw: bool = False
+    """Save text as it is, though a spreadsheet would run it as a formula."""
 
     def engine(self, total: int | None = None) -> AbstractContextManager[Engine]:
         if self.scheduler is None:
@@ -82,26 +81,20 @@ def read_batches(table: Table, job: Job) -> Iterator[tuple[Batch, list[Pair]]]:
     limit, batch_size = job.scorer.max_characters, job.scorer.batch_size
     for note in table.notes:
         job.say(note)
-    batch, size, skips = Batch(table, [], [], False), 0, 0
+    batch, size, said = Batch(table, [], [], False), 0, len(table.notes)
     pairs: list[Pair] = []
-    for row in table:
-        try:
-            a, b = pair = row_pair(table, row, limit)
+    for row, pair in checked_rows(table, limit):
+        if pair:
             pairs.append(pair)
-            size += len(a) + len(b)
-        except InputError as error:
-            if not job.keep_going:
-                raise type(error)(f"{error}. --keep-going leaves such rows unscored") from None
-            if (skips := skips + 1) <= _SKIPS_SHOWN:
-                job.say(f"{error}; left unscored")
+        else:
             batch.skipped.append(len(batch.cells))
-            size += sum(map(len, row.values))
+        size += sum(map(len, row.values))
         batch.cells.append(row.cells)
         if len(batch.cells) == batch_size or size > _BATCH_CHARACTERS:
             yield batch, pairs
             batch, pairs, size = Batch(table, [], [], False), [], 0
-    if skips > _SKIPS_SHOWN:
-        job.say(f"{table.name}: {skips:,} rows left unscored in all")
+    for note in table.notes[said:]:
+        job.say(note)
     yield batch._replace(last=True), pairs
 
 
@@ -119,7 +112,7 @@ class ScoredTable:
         self.table = table = first[0].table
         added = answer_columns(job.probabilities)
         kept = kept_names(table.columns, added)
-        self.columns = [*kept, *added]
+        self.columns, self._raw = [*kept, *added], job.raw
         self._types = added | dict(zip(kept, table.arrow_types.values(), strict=False))
         self.rows = chain.from_iterable(self._batches(chain([first], results), job, advance))
 
@@ -152,7 +145,15 @@ class ScoredTable:
 
     def save(self, path: StrPath, output_format: str | None = None) -> None:
         if (output_format or named_format(path)) != "xml":
-            save_table(self.rows, self.columns, path, output_format, self._types)
+            save_table(
+                self.rows,
+                self.columns,
+                path,
+                output_format,
+                self._types,
+                like=self.table,
+                raw=self._raw,
+            )
             return
         with replacing_file(path) as draft, open_text_output(draft, path) as stream:
             self.write_xml(stream)

@@ -1,12 +1,15 @@
 """`--out` and `--format`, for the commands that either print their rows or save them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from lkb.cli.options import FORMATS, chosen_database
-from lkb.cli.output import print_rows
+from lkb.cli.options import FORMATS, chosen_database, raw_option
+from lkb.cli.output import print_rows, wants_raw
+
+if TYPE_CHECKING:
+    from lkb.io.tables.read import Table
 
 _BINARY = ("xlsx", "parquet")
 
@@ -26,7 +29,7 @@ def output_options(*more_formats: str, metavar: str = "FILE") -> Callable[[Any],
         callback=lambda _context, _option, name: None if name == "table" else name,
         help="Default: as the name of --out ends, else table.",
     )
-    return lambda command: out(output_format(command))
+    return lambda command: out(output_format(raw_option(command)))
 
 
 def check_output(out: str | None, output_format: str | None, inputs: Iterable[str | None]) -> None:
@@ -48,10 +51,12 @@ def deliver(
     out: str | None,
     output_format: str | None,
     arrow_types: Mapping[str, Any] | None = None,
+    like: "Table | None" = None,
 ) -> None:
+    """Print the rows, or save them as `save_table` does."""
     if out is None:
         print_rows(rows, columns, output_format or "table")
     else:
         from lkb.io.tables.save import save_table
 
-        save_table(rows, columns, out, output_format, arrow_types)
+        save_table(rows, columns, out, output_format, arrow_types, like=like, raw=wants_raw())

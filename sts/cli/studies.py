@@ -47,7 +47,9 @@ def study_command(
             shared = {
                 k: given.pop(k) for k in ("system", "settings", "folds", "seed") if k in given
             }
-            study = Study(data, **shared, test=test, kb=chosen_database(), show_progress=True)
+            study = Study(
+                data, **shared, test=test, kb=chosen_database(), show_progress=True, say=note
+            )
             rows = experiment(study, **given)
             print_rows([list(row.values()) for row in rows], [*next(iter(rows), ())], output_format)
 

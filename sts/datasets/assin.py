@@ -8,7 +8,7 @@ from xml.parsers import expat
 from lkb.errors import InputError, LimitError
 from lkb.io.tables.read import SAMPLE_ROWS, Role, Table, TableOptions, keyed_table
 from lkb.io.tables.save import NOT_IN_XML
-from lkb.io.tables.source import MAX_LINE, Source
+from lkb.io.tables.source import MAX_LINE, InputFile
 
 _MAX_DEPTH = 50
 _USUAL_ORDER = ["id", "t", "h", "similarity", "entailment"]
@@ -58,7 +58,7 @@ class _PairParser:
         raise InputError(f"{self.place()}: entities such as {name} can expand without bound")
 
 
-def _records(source: Source) -> Iterator[Record]:
+def _records(source: InputFile) -> Iterator[Record]:
     pairs = _PairParser(source.name)
     since_a_pair = 0
     try:
@@ -77,16 +77,17 @@ def _records(source: Source) -> Iterator[Record]:
     yield from pairs.found
 
 
-def read_assin(source: Source, roles: Sequence[Role], options: TableOptions) -> Table:
+def read_assin(source: InputFile, roles: Sequence[Role], options: TableOptions) -> Table:
     records = _records(source)
     sample = list(islice(records, SAMPLE_ROWS))
     if not sample and "<entailment-corpus" not in source.head:
-        raise InputError(f"{source.name} is XML, but has none of ASSIN's <pair> elements")
+        raise source.not_a_table("XML with none of ASSIN's <pair> elements")
     present = dict.fromkeys(chain(("t", "h"), (key for _, pair in sample for key in pair)))
     keys = [key for key in _USUAL_ORDER if key in present]
     keys += [key for key in present if key not in keys]
     rows = ((line, list(map(pair.get, keys))) for line, pair in chain(sample, records))
     table = keyed_table(source.name, keys, rows, roles, options)
+    table.notes += source.notes
     table.row_count = source.estimated_count("<pair")
     return table
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from lkb.errors import InputError
+from lkb.errors import InputError, warn
 from lkb.io.tables.read import Role, Table, TableOptions
 from lkb.io.tables.roles import MISSING_MARKS, header_key, is_number, parse_number
 from lkb.paths import StrPath
 from sts.datasets.labelled_pairs import LABEL_CODES, LabelledPairs, ScoreRange, label_key
-from sts.datasets.pair_files import FIRST, ID, SECOND, open_pairs, row_pair
+from sts.datasets.pair_files import FIRST, ID, SECOND, checked_rows, open_pairs
 
 SCORE = Role(
     "score",
@@ -45,7 +45,8 @@ def parse_scores(table: Table, cells: Cells) -> list[float | None]:
         try:
             scores.append(parse_number(cell))
         except ValueError:
-            raise InputError(f"{table.place(line)}: the score {cell!r} is not a number") from None
+            table.reject(line, InputError(f"the score {cell!r} is not a number"))
+            scores.append(None)
     return scores
 
 
@@ -70,10 +71,9 @@ def parse_labels(table: Table, cells: Cells, names: Sequence[str] = ()) -> list[
                 "names for 0, 1 and 2, as in --labels contradiction,entailment,neutral"
             )
         else:
-            raise InputError(
-                f"{table.place(line)}: unknown label {cell!r}; "
-                "use none, entailment, paraphrase, neutral or contradiction"
-            )
+            known_labels = "none, entailment, paraphrase, neutral or contradiction"
+            table.reject(line, InputError(f"unknown label {cell!r}; use {known_labels}"))
+            labels.append(None)
     return labels
 
 
@@ -92,8 +92,10 @@ def read_gold(
 ) -> Gold:
     pairs, score_cells, label_cells, ids = [], [], [], []
     with open_pairs(path, options, (FIRST, SECOND, SCORE, LABEL, ID)) as table:
-        for row in table:
-            pairs.append(row_pair(table, row))
+        for row, pair in checked_rows(table):
+            if pair is None:
+                continue
+            pairs.append(pair)
             score_cells.append((row.line, row.values[2]))
             label_cells.append((row.line, row.values[3]))
             ids.append(row.values[4])
@@ -125,9 +127,12 @@ def read_labelled(
     options: TableOptions | None = None,
     score_range: ScoreRange | None = None,
     label_names: Sequence[str] = (),
-    say: Callable[[str], None] = lambda _note: None,
+    say: Callable[[str], None] = warn,
 ) -> LabelledPairs:
-    """Read pairs with scores, labels or both. Each file's scores are mapped to 1 to 5."""
+    """Read pairs with scores, labels or both. Each file's scores are mapped to 1 to 5.
+
+    `say` is told what was assumed or skipped, such as a score scale. By default it warns.
+    """
     if not paths:
         raise InputError("give at least one file")
     parts = [read_gold(path, options, score_range, label_names, say).data for path in paths]

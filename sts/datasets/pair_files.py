@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from lkb.errors import InputError
-from lkb.io.tables.read import Role, Row, Table, TableOptions, table_of
+from lkb.io.tables.read import Preview, Role, Row, Table, TableOptions, preview_table, table_of
 from lkb.io.tables.roles import numbered
-from lkb.io.tables.source import open_source
+from lkb.io.tables.source import InputFile, open_source
 from lkb.paths import StrPath
 from sts.datasets.assin import read_assin
 from sts.datasets.checks import MAX_CHARACTERS, Pair, checked_pair
@@ -15,16 +14,22 @@ _TEXTS = "sentence sentença frase text texto question pergunta questão sent s 
 FIRST = Role(
     "a",
     f"{numbered(_TEXTS, 1)} premise premissa t first primeira primeira_frase left esquerda "
-    "question pergunta query consulta anchor original origem source",
+    "question pergunta query consulta anchor",
     sentences=True,
+    vague="original origem source",
 )
 SECOND = Role(
     "b",
     f"{numbered(_TEXTS, 2)} hypothesis hipótese h second segunda segunda_frase right direita "
-    "answer resposta candidate candidata candidato destino target",
+    "answer resposta candidate candidata candidato",
     sentences=True,
+    vague="destino target",
 )
 ID = Role("id", "pair_id sentence_pair_id", required=False)
+
+
+def _table(source: InputFile, roles: Sequence[Role], options: TableOptions) -> Table:
+    return (read_assin if source.kind == "xml" else table_of)(source, roles, options)
 
 
 @contextmanager
@@ -34,12 +39,14 @@ def open_pairs(
     """Open ASSIN's XML or any table. Each row's `values` are its two texts."""
     options = options or TableOptions()
     with open_source(path, options.encoding) as source:
-        yield (read_assin if source.kind == "xml" else table_of)(source, roles, options)
+        yield _table(source, roles, options)
 
 
-def row_pair(table: Table, row: Row, limit: int = MAX_CHARACTERS) -> Pair:
-    """Return the row's two texts, checked, or raise an error that names its line."""
-    try:
-        return checked_pair(row.values[0], row.values[1], limit)
-    except InputError as error:
-        raise type(error)(f"{table.place(row.line)}: {error}") from None
+def preview_pairs(path: StrPath, options: TableOptions | None = None, rows: int = 8) -> Preview:
+    """Show how a file of pairs would be read, and which choices it leaves to the user."""
+    return preview_table(path, (FIRST, SECOND), options, rows, _table)
+
+
+def checked_rows(table: Table, limit: int = MAX_CHARACTERS) -> Iterator[tuple[Row, Pair | None]]:
+    """Yield each row with its two texts, checked, or with None if the row is skipped."""
+    return table.checked(lambda a, b, *_others: checked_pair(a, b, limit))

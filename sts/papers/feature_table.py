@@ -7,7 +7,7 @@ from typing import Any
 from lkb.errors import InputError
 from lkb.io.tables.read import Table, distinct_names
 from lkb.paths import StrPath
-from sts.datasets.pair_files import row_pair
+from sts.datasets.pair_files import checked_rows
 from sts.models.loading import load
 from sts.models.settings import parse_settings
 from sts.models.systems import system_module
@@ -35,20 +35,23 @@ def with_features(
     table: Table, features: PairFeatures, show_progress: bool = False
 ) -> tuple[Iterator[list[Any]], list[str]]:
     """Return the rows and their columns. Unfitted features are fitted on the first rows."""
-    pairs = ((row.cells, row_pair(table, row, MAX_CHARACTERS)) for row in table)
+    pairs = checked_rows(table, MAX_CHARACTERS)
     head = list(islice(pairs, SENTENCES_KEPT // 2))
-    if not head:
+    if not (fitting := [pair for _, pair in head if pair]):
         raise InputError(f"{table.name} has no pairs")
     if not hasattr(features, "resources_"):
-        features.fit([pair for _, pair in head])
+        features.fit(fitting)
 
     def rows() -> Iterator[list[Any]]:
         remaining = chain(head, pairs)
         with progress_bar("Features", table.row_count, show_progress) as advance:
             while batch := list(islice(remaining, PaperScorer.batch_size)):
-                measured = features.measure([pair for _, pair in batch]).round(6).tolist()
-                for (cells, _), values in zip(batch, measured, strict=True):
-                    yield [*cells, *values]
+                good = [pair for _, pair in batch if pair]
+                measured = iter(features.measure(good).round(6).tolist() if good else ())
+                blank = [None] * len(features.columns_)
+                yield from (
+                    [*row.cells, *(next(measured) if pair else blank)] for row, pair in batch
+                )
                 advance(len(batch))
 
     return rows(), distinct_names([*table.columns, *features.columns_])

@@ -100,7 +100,8 @@ class PairFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return table
 
     def fit_transform(self, X: Iterable[Any], y: object = None) -> Floats:
-        pairs = checked_pairs(X, MAX_CHARACTERS)  # X may be an iterator, good for one pass
+        # An iterator is good for one pass. A DataFrame stays one, as the output takes its index.
+        pairs = list(X) if isinstance(X, Iterator) else X
         return self.fit(pairs).transform(pairs)
 
     def measure(self, pairs: Sequence[Pair]) -> Floats:

@@ -22,6 +22,7 @@ class Output(NamedTuple):
     rows: Iterator[Sequence[Any]]
     notes: list[str]
     arrow_types: Mapping[str, Any] | None = None
+    like: Table | None = None
 
 
 def index_files(
@@ -52,9 +53,9 @@ def _texts_and_cells(
     """Return each row's text, which may be empty, and cells, and the table that was read."""
     with read_table(path, [TEXT], options) as table:
         texts, rows = [], []
-        for line, (text,), cells in table:
-            texts.append(text and checked_text(text, f"{table.place(line)}: the text", limit))
-            rows.append(cells)
+        for row, text in table.checked(lambda text: text and checked_text(text, limit=limit)):
+            texts.append(text or "")
+            rows.append(row.cells)
         return texts, rows, table
 
 
@@ -102,7 +103,7 @@ def dedupe_file(
     notes = [*table.notes, f"{len(repeats):,} of {len(rows):,} rows repeat an earlier one."]
     if unique:
         kept = (row for place, row in enumerate(rows) if place not in repeats)
-        return Output(table.columns, kept, notes, table.arrow_types)
+        return Output(table.columns, kept, notes, table.arrow_types, table)
 
     def grouped() -> Iterator[list[Any]]:
         for place, cells in enumerate(rows):
@@ -112,4 +113,4 @@ def dedupe_file(
     added = {"group": "int64", "duplicate": "bool", "score": "double"}
     columns = distinct_names([*table.columns, *added])
     types = table.arrow_types | dict(zip(columns[-len(added) :], added.values(), strict=True))
-    return Output(columns, grouped(), notes, types)
+    return Output(columns, grouped(), notes, types, table)

@@ -126,11 +126,10 @@ def file_rows(
             (n, name) for n, name in enumerate(table.columns) if n != table.positions[TEXT.name]
         ]
         blank = []
-        for line, (text,), cells in table:
-            if text:
-                checked_text(text, f"{table.place(line)}: the text")
+        for (line, (text,), cells), fit in table.checked(lambda text: text and checked_text(text)):
+            if fit:
                 yield text, {name: cells[n] for n, name in others}
-            else:
+            elif not text:
                 blank.append(line)
         notes += table.notes
         if blank:

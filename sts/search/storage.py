@@ -14,7 +14,8 @@ from zlib import crc32
 
 import numpy as np
 from safetensors import SafetensorError
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file
+from safetensors.numpy import save as serialised
 
 from lkb.errors import InputError, ModelError
 from lkb.graph.snapshot import stamp
@@ -95,7 +96,7 @@ def write_index(folder: StrPath, contents: Contents) -> None:
     }
     manifest["own_checksum"] = _own_checksum(manifest)
     with taking_turns(folder), replacing_file(index_file(folder)) as draft:
-        save_file(arrays | {"manifest": _bytes(json.dumps(manifest))}, draft)
+        draft.write_bytes(serialised(arrays | {"manifest": _bytes(json.dumps(manifest))}))
 
 
 def _segment(arrays: dict[str, np.ndarray], number: int, current: bool) -> Segment:

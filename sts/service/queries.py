@@ -72,14 +72,14 @@ class ScoreFileQuery(WithModel, Upload):
 
     format: FileFormat = "json"  # type: ignore[assignment]
     probabilities: bool = False
-    keep_going: bool = False
+    raw: Annotated[bool, Field(description="In CSV, write no apostrophe before a formula.")] = False
     limit: Limit = None
 
     def file_response(self, service: Service, path: Path, progress: Progress) -> Response:
         from sts.batch.rows import Job
         from sts.service.files import scored_file
 
-        job = Job(self.scorer(service), self.table_options(), self.probabilities, self.keep_going)
+        job = Job(self.scorer(service), self.table_options(), self.probabilities, raw=self.raw)
         return scored_file(path, job, self.format, self.limit, progress)
 
 

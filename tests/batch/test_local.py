@@ -17,12 +17,18 @@ FRAME = pd.read_csv(EXAMPLES)
 def test_workers_give_the_same_answers_in_order(tiny_kb, monkeypatch):
     monkeypatch.setattr(cores, "WORKER_START_SECONDS", 0)
     scorer, pairs = sts.load("cosine+", tiny_kb), sts.read_labelled(EXAMPLES).pairs
+    here, predict = [], scorer.predict_checked
+    monkeypatch.setattr(scorer, "predict_checked", lambda batch: here.append(1) or predict(batch))
     with cores.on_cores(scorer, jobs=2) as engine:
-        deadline = time.monotonic() + 60
-        while engine.submit(pairs[:1]).reporting is not cores._death_reported:
+        deadline, sent = time.monotonic() + 60, 0
+        while sent == len(here):  # Until a worker takes a batch.
             assert time.monotonic() < deadline
+            engine.submit(pairs[:1]).future.result()
+            sent += 1
             time.sleep(0.1)
+        here.clear()
         found = list(cores.in_order(enumerate([pair] for pair in pairs), engine))
+    assert len(here) < len(pairs)
     assert [(tag, *one.scores) for tag, one in found] == list(enumerate(scorer.score_pairs(pairs)))
 
 
@@ -80,7 +86,7 @@ def test_a_pandas_frame_keeps_its_index_and_columns(tiny_kb):
     with pytest.raises(InputError, match="row p: the first text is missing"):
         sts.score_frame(frame, "x", "y", "cosine+", kb=tiny_kb)
     with pytest.raises(InputError, match="a= and b="):
-        sts.score_frame(frame, model="cosine+", kb=tiny_kb)
+        sts.score_frame(frame.assign(z="mar"), model="cosine+", kb=tiny_kb)
     scored = sts.score_frame(frame, "x", "y", "cosine+", kb=tiny_kb, keep_going=True)
     assert list(scored.columns) == ["x", "y", "input_score", "score", "entailment"]
     assert scored["score"].fillna(0).tolist() == [5, 0] and list(scored.index) == ["p", "p"]

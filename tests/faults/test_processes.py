@@ -9,8 +9,6 @@ from pathlib import Path
 
 import pytest
 
-from lkb.interrupts import starting_workers
-
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
 # An export that is interrupted as it ends, inside a library that meets this as `reaction`.
@@ -50,14 +48,6 @@ def test_a_command_that_swallows_ctrl_c_is_killed(tiny_db, tmp_path):
     script = script.replace("main()", "lkb.cli.process._SECONDS_TO_TIDY_UP = 0.01; main()")
     done = python("-c", script, "--db", tiny_db, "export", "csv", tmp_path / "out.csv")
     assert done.returncode == -signal.SIGINT and not (tmp_path / "out.csv").exists()
-
-
-@posix
-def test_a_worker_ignores_ctrl_c_from_its_start():
-    usual = signal.getsignal(signal.SIGINT)
-    with starting_workers():
-        done = python("-c", "import signal; signal.raise_signal(signal.SIGINT)")
-    assert (done.returncode, signal.getsignal(signal.SIGINT)) == (0, usual)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")

@@ -155,7 +155,7 @@ def test_a_spreadsheet_glossary(kb, tmp_path):
     ("text", "message"),
     [
         ("pix,synonym,compra\nzap,synonym,carro\nx,sinonim,y\n", "line 3: unknown relation"),
-        ("word,synonym\npix,compra\nzap,\n", "line 3: 'zap' has no related word"),
+        ("word,synonym\npix,compra\n,zap\n", "line 3: a word is missing"),
         ("pix,hipernimo,compra\n", "line 1: 'hipernimo' is not a relation"),
     ],
 )

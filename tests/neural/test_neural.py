@@ -16,6 +16,9 @@ from tests.support import require
 
 ENGLISH = {"cão": "dog", "gato": "cat", "rato": "mouse", "pato": "duck", "não": "not", "um": "a"}
 QUICK = {"epochs": 10, "learning_rate": 5e-3, "batch_size": 16, "precision": "fp32"}
+ANIMALS = ["cão", "gato", "rato", "pato"]
+PAIRS = [(f"um {a}", f"{word} {b}") for a in ANIMALS for b in ANIMALS for word in ("um", "não")]
+HELD_OUT = PAIRS[1::5]
 
 
 @pytest.fixture(scope="module")
@@ -51,17 +54,16 @@ def models(tmp_path_factory):
     return {"bert": str(folder / "bert"), "t5": str(folder / "t5")}
 
 
-@pytest.fixture(scope="module")
-def data():
+def labelled(pairs):
     """A pair is alike, and entailed, unless its second text is negated."""
-    choose, animals = random.Random(0), ["cão", "gato", "rato", "pato"]
-    pairs = [
-        (f"um {choose.choice(animals)}", f"{choose.choice(['um', 'não'])} {choose.choice(animals)}")
-        for _ in range(96)
-    ]
     alike = ["não" not in b for _, b in pairs]
     labels = ["entailment" if same else "none" for same in alike]
     return sts.LabelledPairs.of(pairs, [4.5 if same else 1.5 for same in alike], labels)
+
+
+@pytest.fixture(scope="module")
+def data():
+    return labelled(random.Random(0).choices([p for p in PAIRS if p not in HELD_OUT], k=96))
 
 
 @pytest.fixture
@@ -75,7 +77,8 @@ def translations(data, tmp_path):
     return tmp_path / "english.json"
 
 
-def assert_learned(scorer, data):
+def assert_learned(scorer):
+    data = labelled(HELD_OUT)
     assert np.corrcoef(scorer.score_pairs(data.pairs), data.scores)[0, 1] > 0.8
     labels = [found.label for found in scorer.entailments(data.pairs)]
     assert labels == ["none" if "não" in b else "entailment" for _, b in data.pairs]
@@ -84,7 +87,7 @@ def assert_learned(scorer, data):
 def test_a_transformer_learns_saves_and_refuses_long_text(models, data, tmp_path):
     trained = sts.train(data, "transformer", tmp_path / "m", model=models["bert"], **QUICK)
     loaded = pickle.loads(pickle.dumps(sts.load(tmp_path / "m")))
-    assert_learned(loaded, data)
+    assert_learned(loaded)
     assert loaded.score(*data.pairs[0]) == pytest.approx(
         trained.score_pairs(data.pairs)[0], abs=1e-4
     )
@@ -122,7 +125,7 @@ def test_an_ensemble_with_an_english_member(models, data, translations, tiny_kb,
     sts.train(data, "ensemble", tmp_path / "e", kb=tiny_kb, **bert, **more, **QUICK)
     ensemble = sts.load(tmp_path / "e", tiny_kb)
     assert [member.system for member in ensemble.members] == ["transformer"] * 2 + ["cosine+"]
-    assert_learned(ensemble, data)
+    assert_learned(ensemble)
     with pytest.raises(lkb.InputError, match="no English for 'bom dia'"):
         ensemble.score("bom dia", "um cão")
 
@@ -131,9 +134,15 @@ def test_a_translation_model_covers_what_the_file_lacks(models):
     from sts.models.neural.translation import Translator
 
     translator = Translator({"um cão": "a dog"}, models["t5"], "")
-    [(known, made)] = translator.pairs([("um  cão", "um gato")], remember=True)
-    assert known == "a dog"
-    assert translator.known == {"um cão": "a dog", "um gato": made}
+    [(known, made)] = translator.pairs([("um  cão", "um gato")])
+    assert (known, type(made)) == ("a dog", str)
+
+
+def test_a_model_with_a_translator_keeps_no_training_sentence(models, data, tmp_path):
+    settings = QUICK | {"model": models["bert"], "translator": models["t5"], "epochs": 1}
+    sts.train(data[:12], "transformer", tmp_path / "m", **settings)
+    stored = b"".join(path.read_bytes() for path in (tmp_path / "m").rglob("*") if path.is_file())
+    assert not [text for pair in data.pairs for text in pair if text.encode() in stored]
 
 
 def test_a_multilingual_translator_is_told_both_languages(models, tmp_path):
@@ -172,9 +181,10 @@ def test_stacking_learns_which_member_to_trust(names):
     labels = [names[n] for n in truth]
     data = sts.LabelledPairs.of([("a", "b")] * 200, 1.0 + 2 * truth, labels)
     answers = [Predictions(data.scores), Predictions(choose.uniform(1, 5, 200))]
-    found = stacking.stack(stacking.fit_stack(stacking.table_of(answers), data, 0), answers)
-    assert np.abs(found.scores - data.scores).mean() < 0.15
-    assert found.labels() == labels
+    steps = stacking.fit_stack(stacking.table_of(answers)[:150], data[:150], 0)
+    found = stacking.stack(steps, answers)
+    assert np.abs(found.scores - data.scores)[150:].mean() < 0.15
+    assert found.labels()[150:] == labels[150:]
 
 
 def test_mistakes_are_named(models, data, tmp_path):

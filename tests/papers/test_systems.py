@@ -17,6 +17,18 @@ pytestmark = pytest.mark.usefixtures("papers_extra")
 SYSTEMS = ["asapp", "hybrid", "inesc-id"]
 CLOSE = "O carro parou na estrada.", "O automóvel parou na estrada."
 APART = "O carro parou na estrada.", "Amanhã há eleições no Brasil."
+UNSEEN = sts.LabelledPairs.of(
+    [
+        ("O miúdo comprou um carro novo.", "O miúdo comprou um automóvel novo."),
+        ("A loja fecha às oito horas.", "A loja fecha às oito."),
+        ("Um cão dorme no tapete da sala.", "Um cão dorme na sala."),
+        ("A avó fez um bolo de laranja.", "A avó fez uma sopa de legumes."),
+        ("O comboio chegou tarde ao Porto.", "O avião partiu cedo do Porto."),
+        ("Choveu toda a noite.", "Os preços subiram em março."),
+        ("A equipa ganhou o jogo.", "Preciso de uns óculos novos."),
+    ],
+    [4.9, 4.8, 4.2, 2.6, 2.2, 1, 1],
+)
 LIGHT = {"features": "tfidf,coverage"}
 
 
@@ -29,10 +41,10 @@ def trained(request, data, tiny_kb, vectors_file, tmp_path_factory):
     return scorer, folder
 
 
-def test_it_learns(trained, data):
+def test_it_learns(trained):
     scorer, _ = trained
     assert scorer.score(*CLOSE) > scorer.score(*APART) + 1
-    assert sts.evaluate(data, scorer, resamples=0).pearson > 0.7
+    assert sts.evaluate(UNSEEN, scorer, resamples=0).pearson > 0.7
     assert sum(scorer.entailment(*CLOSE).probabilities.values()) == pytest.approx(1)
 
 
@@ -102,7 +114,7 @@ def test_two_way_files_do_not_teach_that_paraphrases_are_plain_entailment(data):
     names = np.array(["none", "entailment", "entailment"])[data.labels]
     two_way = sts.LabelledPairs.of(data.pairs * 3, labels=[*names] * 3)
     scorer = sts.train(sts.LabelledPairs.join([data, two_way]), "hybrid", **LIGHT)
-    paraphrases = data[data.labels == 2].pairs
+    paraphrases = [CLOSE, *UNSEEN.pairs[:2]]
     assert scorer.predict(paraphrases).labels().count("paraphrase") > len(paraphrases) / 2
 
 

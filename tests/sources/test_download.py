@@ -169,6 +169,14 @@ def test_a_silent_host_is_given_up_on_once(server, monkeypatch):
     assert server.requests == [TEP]
 
 
+def test_a_host_that_has_answered_is_retried_after_a_timeout(mirror, monkeypatch):
+    monkeypatch.setattr(transfer, "READ_SECONDS", 0.5)
+    mirror.plan += [None, "silence"]
+    found = gather(["papel", "tep", "own-pt"])
+    assert not [name for name, result in found.items() if isinstance(result, Missing)]
+    assert len(mirror.requests) == len(set(mirror.requests)) + 1
+
+
 def test_the_next_address_is_tried_and_may_be_a_zip(server, tmp_path):
     with zipfile.ZipFile(tmp_path / "tep.zip", "w") as archive:
         archive.writestr("../../outside/base_tep2.txt", TEP_CONTENT)

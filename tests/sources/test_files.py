@@ -190,7 +190,7 @@ def test_a_missing_source_says_where_to_get_it_and_where_to_put_it(tmp_path):
 
 def test_a_supplied_file_that_cannot_be_used_is_not_passed_over(tmp_path):
     with pytest.raises(SourceError, match="unpack or rename"):
-        harvest_of("wn-lmf", put(tmp_path, "wn-lmf/mine.tar.xz", b""))
+        harvest_of("wn-lmf", put(tmp_path, "wn-lmf/mine.7z", b""))
 
 
 def test_a_system_thesaurus_is_used_only_when_no_folder_is_named(tmp_path, monkeypatch):

@@ -1,14 +1,11 @@
 """The second process that reads beside Dicionário Aberto."""
 
-import os
 import shutil
-import sys
 
 import pytest
 
 from lkb.errors import SourceError
 from lkb.sources import gather as gathering
-from lkb.sources import worker
 from lkb.sources.catalogue import select
 from lkb.sources.harvest import Harvest
 from tests.sources.samples import DICTIONARY, put, triples
@@ -28,35 +25,25 @@ def read_all(folder):
 
 def use_a_process(monkeypatch):
     monkeypatch.setattr(gathering, "_WORTH_A_PROCESS", 0)
-    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    monkeypatch.setattr(gathering, "usable_cores", lambda: 2)
 
 
 def test_small_input_needs_no_process_and_a_process_gives_the_same(folder, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(worker, "_start", pytest.fail)
+        patch.setattr(gathering, "process_pool", pytest.fail)
         expected = read_all(folder)
     use_a_process(monkeypatch)
-    monkeypatch.setattr(worker, "read_sources", pytest.fail)
+    read_here, read_source = [], gathering.read_source
+    monkeypatch.setattr(
+        gathering,
+        "read_source",
+        lambda name, files: read_here.append(name) or read_source(name, files),
+    )
     assert read_all(folder) == expected
-
-
-def test_reading_goes_on_if_no_process_can_start(folder, monkeypatch):
-    expected = read_all(folder)
-    use_a_process(monkeypatch)
-    monkeypatch.setattr(sys, "executable", str(folder / "python"))
-    assert read_all(folder) == expected
+    assert read_here == ["dicionario-aberto"]
 
 
 def test_an_error_in_the_process_reaches_the_caller(folder, monkeypatch):
     use_a_process(monkeypatch)
     with pytest.raises(SourceError, match=r"base_tep2\.txt cannot be read as tep"):
         read_all(put(folder, "tep/base_tep2.txt", "lixo"))
-
-
-def test_a_busy_process_exits_when_its_parent_is_gone():
-    with worker._start() as child:
-        try:
-            child.stdout.close()  # All that it sees of a parent's death; it still awaits its input.
-            assert child.wait(timeout=60) == 1
-        finally:
-            child.kill()

@@ -1,7 +1,9 @@
+import bz2
 import datetime
 import gzip
 import io
 import json
+import lzma
 import zipfile
 
 import openpyxl
@@ -94,6 +96,8 @@ SAVED_FORMS = {
         part.to_csv(index=False).encode("utf-8-sig") for part in (FRAME[:1], FRAME[1:])
     ),
     "packed.csv.gz": gzip.compress(CSV.encode()),
+    "packed.csv.bz2": bz2.compress(CSV.encode()),
+    "packed.csv.xz": lzma.compress(CSV.encode()),
     "lines.jsonl": "\n".join(map(json.dumps, RECORDS)),
     "lists.jsonl": "\n".join(map(json.dumps, ROWS)),
     "array.json": json.dumps(RECORDS, indent=2),
@@ -147,18 +151,10 @@ def test_a_skipped_title_and_an_old_encoding_are_noted(read):
     assert "line 1: skipped as a title" in table.notes[1]
 
 
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [
-        (b"a,b\nc\xc3\xa3o,gato\nsol,lua\np\xe9,m\xe3o\n", "line 2 is not Win.* line 4 is not UTF"),
-        (b"a,b\np\xe9,m\xe3o\nsol,lua\nc\xc3\xa3o,gato\n", "line 4 is not Win.* line 2 is not UTF"),
-        ("a,b\nsol,lua\npé,mão\n".encode("cp850"), "line 3 is not Windows-1252"),
-        ("a,b\rsol,lua\rmaçã,pêra\r".encode("mac-roman"), "line 3: .*mac-roman"),
-    ],
-)
-def test_text_is_never_read_in_the_wrong_encoding(read, content, message):
-    with pytest.raises(InputError, match=message):
-        read(content, GLOSSARY)
+@pytest.mark.parametrize("encoding", ["cp1252", "cp850", "mac-roman"])
+def test_each_of_excels_encodings_is_read_with_a_note(read, encoding):
+    table, rows = read("a,b\nsol,lua\npé,mão\n".encode(encoding), GLOSSARY, header=True)
+    assert rows[-1].values == ("pé", "", "mão") and "is not UTF-8" in table.notes[0]
 
 
 @pytest.mark.parametrize("encoding", ["latim", "hex", "punycode", "utf-7", "a\0"])
@@ -175,9 +171,9 @@ def test_real_windows_text_is_not_taken_for_garbled(read):
 
 def sharing_workbook():
     """A workbook whose texts are in a part of their own, as spreadsheets save it."""
-    part = f'<Override PartName="/texts.xml" ContentType="{xlsx.SHARED_STRINGS}"/></Types>'
+    link = '<Relationship Id="t" Type="x/sharedStrings" Target="/texts.xml"/></Relationships>'
     book = edited_workbook("sheet1", "</sheetData>", SHARING_ROW)
-    content = io.BytesIO(edited_workbook("Content_Types", "</Types>", part, book))
+    content = io.BytesIO(edited_workbook("workbook.xml.rels", "</Relationships>", link, book))
     with zipfile.ZipFile(content, "a") as archive:
         archive.writestr("texts.xml", SHARED_TEXTS)
     return content.getvalue()
@@ -294,7 +290,7 @@ def test_a_long_json_array_is_read_across_buffers(read, monkeypatch, indent):
         (CSV + '"aberta,b,3\n', "t.csv", "line 5: a quote is not closed"),
         ("Olá,Oi\nO cão ladra muito,O gato mia muito\n", "t.csv", "--header or --no-header"),
         ("Um cão.,Um gato.,Um rato.\n", "t.csv", "name them with --columns"),
-        ("id,frase2\n1,Um cão.\n2,Um gato.\n", "t.csv", "cannot find the column for A"),
+        ("id,frase2\n1,Um cão.\n2,Um gato.\n", "t.csv", "text column is missing"),
         ("a,a,b\nx,y,z\n", "t.csv", "two columns named 'a'"),
         ("Só uma frase.\nE outra.\n", "t.txt", "it has 1 column"),
         ('{"a": "x", "b": "y"}\n{"a": oops}\n', "t.jsonl", "line 2: bad JSON"),
@@ -305,7 +301,7 @@ def test_a_long_json_array_is_read_across_buffers(read, monkeypatch, indent):
         (SAVED_FORMS["book.xlsx"][:900], "t.xlsx", "damaged"),
         (SAVED_FORMS["table.parquet"][:-9], "t.parquet", "damaged"),
         (workbook(Um=ROWS, Dois=ROWS), "t.xlsx", "choose one with --sheet"),
-        (b"\xd0\xcf\x11\xe0" + bytes(99), "t.xls", "save it as xlsx"),
+        (b"\xd0\xcf\x11\xe0" + bytes(99), "t.xls", "as xlsx"),
         (b"PK\3\4" + bytes(26) + b"mimetypeapplication/vnd.oasis.opendocument", "t.ods", "as xlsx"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "t.png", "is not text"),
     ],
@@ -316,10 +312,15 @@ def test_faults_and_ambiguities_are_named(read, content, name, message):
         read(content, name=name)
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_the_first_accent_may_come_past_the_head(read, monkeypatch, encoding):
+    monkeypatch.setattr(source, "HEAD_BYTES", 64)
+    table, rows = read(("a,b\n" + "um,dois\n" * 5000 + "não,sim\nsó,avô\n").encode(encoding))
+    assert [row.cells for row in rows[-2:]] == [["não", "sim"], ["só", "avô"]]
+    assert any("Windows-1252" in note for note in table.notes) == (encoding == "cp1252")
+
+
 def test_an_encoding_that_changes_past_the_head_is_reported_at_its_line(read, monkeypatch):
     monkeypatch.setattr(source, "HEAD_BYTES", 64)
-    content = b"a,b\n" + b"um,dois\n" * 5000 + "não,sim\n".encode("cp1252")
     with pytest.raises(InputError, match=r"line 5002: .*--encoding"):
-        read(content)
-    assert values(read(content, encoding="cp1252"))[-1] == ("não", "sim", "")
-    assert values(read(content.decode("cp1252")))[-1] == ("não", "sim", "")
+        read("a,b\npé,mão\n".encode() + b"um,dois\n" * 4999 + "não,sim\n".encode("cp1252"))

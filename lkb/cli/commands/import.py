@@ -19,7 +19,7 @@ from lkb.records import Edit
 def command(file: str, relation: str, table: Any, output_format: str) -> None:
     """Add a glossary: a table of word, relation, word, or of two words a row.
 
-    If a row is wrong, nothing is added.
+    If a row is wrong, nothing is added, unless --keep-going skips it.
     """
     edits = open_database().import_glossary(file, relation, table, say=note)
     print_rows(edits, Edit._fields, output_format)

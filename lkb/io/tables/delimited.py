@@ -10,8 +10,8 @@ from itertools import islice
 
 from lkb.errors import InputError
 from lkb.io.tables.roles import Role, names_every_role
-from lkb.io.tables.source import MAX_LINE, RawRow, Source
-from lkb.io.tables.write import FORMULA_STARTS
+from lkb.io.tables.source import MAX_LINE, InputFile, RawRow
+from lkb.io.tables.write import FORMULA_STARTS, Dialect
 
 # Rarest in prose first, which settles ties: `a;b;3,5` splits evenly on both ; and a comma.
 DELIMITERS = ("\t", ";", "|", ",")
@@ -22,6 +22,11 @@ PLAIN_LINES = ""
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*$', re.IGNORECASE)
 _ESCAPED_FORMULAS = tuple("'" + start for start in FORMULA_STARTS)
 _SAMPLE_ROWS = 200
+# 1.234 and 1,234 may be thousands, so three decimals say nothing.
+_DECIMAL = re.compile(r"[+-]?\d+(?:[.,]\d{3})*([.,])(?:\d{1,2}|\d{4,})")
+
+# csv has one limit for the whole process. A long cell is for its row's check to refuse.
+csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
 
 
 class _Lines:
@@ -97,7 +102,7 @@ def _evenness(rows: list[list[str]]) -> int:
     return max(Counter(len(cells) for cells in rows if len(cells) > 1).values(), default=0)
 
 
-def choose_delimiter(source: Source, roles: Sequence[Role]) -> str:
+def choose_delimiter(source: InputFile, roles: Sequence[Role]) -> str:
     samples = {delimiter: _sample(source.head, delimiter) for delimiter in DELIMITERS}
     one_role = sum(role.required for role in roles) < 2
     top = 1 if one_role and source.suffix == ".txt" else 10
@@ -121,9 +126,25 @@ def choose_delimiter(source: Source, roles: Sequence[Role]) -> str:
     return best if even and not in_prose else ONE_COLUMN
 
 
+def _dialect(source: InputFile, delimiter: str) -> Dialect:
+    cells = (cell.strip() for row in _sample(source.head, delimiter) for cell in row)
+    marks = Counter(found[1] for cell in cells if (found := _DECIMAL.fullmatch(cell)))
+    # Semicolons are what spreadsheets write where the comma is the decimal mark.
+    comma = marks[","] > marks["."] or (delimiter == ";" and not marks["."])
+    if delimiter not in DELIMITERS or (delimiter == "\t" and source.suffix != ".csv"):
+        delimiter = ","
+    return Dialect(
+        delimiter,
+        "," if comma else ".",
+        # Excel takes a file with no byte-order mark for Windows-1252.
+        source.encoding not in ("ascii", "utf-8"),
+        "\r\n" if source.head.partition("\n")[0].endswith("\r") else "\n",
+    )
+
+
 def read_delimited(
-    source: Source, roles: Sequence[Role], delimiter: str | None
-) -> Iterator[RawRow]:
+    source: InputFile, roles: Sequence[Role], delimiter: str | None
+) -> tuple[Dialect, Iterator[RawRow]]:
     hint = _EXCEL_HINT.match(source.head[:20].partition("\n")[0])
     if delimiter is not None:
         delimiter = {"tab": "\t", "\\t": "\t", "none": PLAIN_LINES}.get(delimiter, delimiter)
@@ -132,4 +153,4 @@ def read_delimited(
     if len(delimiter) > 1 or delimiter in ('"', "\n", "\r"):
         raise InputError(f"the delimiter must be one character, tab or none, not {delimiter!r}")
     rows = split_rows(source.lines(), delimiter, source.name)
-    return islice(rows, 1, None) if hint else rows
+    return _dialect(source, delimiter), islice(rows, 1, None) if hint else rows

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from lkb.errors import InputError
+from lkb.errors import TableError
 from lkb.io.tables.roles import MISSING_MARKS, Role, header_key, is_number, names_every_role
 from lkb.io.tables.source import TableOptions
 
@@ -12,6 +12,11 @@ TextRow = tuple[int, list[str]]
 
 _MAX_TITLE_ROWS = 10
 _COMMON_HEADERS = frozenset({"id", "idx", "index", "indice", "col", "column", "coluna", "campo"})
+_HEADER_WORD = re.compile(
+    r"\b(?:nome|name|mensage[mn]|message|resposta|answer|pergunta|question|texto|text|frase[12]?|assunto"
+    r"|descri[çc][ãa]o|description|t[íi]tulo|title|cliente|modelo|coment[áa]rio|faq|original)s?\b",
+    re.IGNORECASE,
+)
 _SPREADSHEETS_NAME = re.compile(r"(?:coluna|column|campo) ?1", re.IGNORECASE)
 _PROGRAMMERS_NAME = re.compile(r"[^\W\d_]+(?:[ _.]?[12]|[ _.][abxyABXY])")
 
@@ -86,6 +91,12 @@ def _heads_words(names: list[str], body: list[list[str]], known: set[str]) -> bo
     return None if named[0] or (stands_out and len(body) > 1) else False
 
 
+def _heads_sentences(first: list[str], body: list[list[str]]) -> bool:
+    """Whether nearly all the cells under one of these end as sentences do."""
+    ended = Counter(i for row in body for i, cell in enumerate(row) if _ends_a_sentence(cell))
+    return len(body) > 1 and any(ended[i] >= 0.8 * len(body) for i, top in enumerate(first) if top)
+
+
 def _looks_like_header(
     first: list[str], body: list[list[str]], roles: Sequence[Role], plain: bool
 ) -> bool | None:
@@ -103,16 +114,25 @@ def _looks_like_header(
         return True
     if _SPREADSHEETS_NAME.fullmatch(names[0]):
         return True
-    if any(len(name.split()) > 3 or _ends_a_sentence(name) for name in names):
+    if any(len(name.split()) > 5 or _ends_a_sentence(name) for name in names):
         return False
     if len(names) < 2:
-        return None if not plain and _heads_a_list(names[0], list(map("".join, body))) else False
+        short = len(names[0].split()) <= 3 and not plain
+        return None if short and _heads_a_list(names[0], list(map("".join, body))) else False
     known = {key.rstrip("12") for role in roles for key in role.headers() if len(key) > 3}
+    short = all(len(name.split()) <= 3 for name in names)
     if not any(role.sentences for role in roles):
-        return _heads_words(names, body, known)
-    openings = [header_key(re.split(r"[ _]", name)[0]) for name in names]
-    if known.intersection(map(header_key, names)) or sum(word in known for word in openings) > 1:
+        return short and _heads_words(names, body, known)
+    openings = [header_key(re.split(r"[ _]", name)[0]).rstrip("12") for name in names]
+    if short and (known & set(map(header_key, names)) or sum(w in known for w in openings) > 1):
         return True
+    usual = sum(bool(_HEADER_WORD.search(name)) for name in names) / len(names)
+    if _heads_sentences(first, body):
+        return True if usual >= 0.5 else None
+    if usual == 1 and not any(all(map(_HEADER_WORD.search, filter(None, row))) for row in body):
+        return True if short else None
+    if not short:
+        return False
     longest = max(len(name.split()) for name in names)
     wordier = [max(len(cell.split()) for cell in row) > longest + 1 for row in body]
     return None if wordier and sum(wordier) >= 0.9 * len(wordier) else False
@@ -139,9 +159,11 @@ def find_header(
     body = [cells for _, cells in rows[titles + 1 :]]
     verdict = bool(options.header or given) or _looks_like_header(first, body, roles, plain)
     if verdict is None:
-        raise InputError(
+        raise TableError(
             f"{place(line)}: cannot tell whether {', '.join(first)[:200]!r} is a header or data; "
-            "give --header or --no-header"
+            "give --header or --no-header",
+            "header",
+            first,
         )
     # With no header, a lone cell is a row that lacks a value, unless it is set apart.
     if titles and not verdict and len(rows[titles - 1][1]) > 1 and rows[titles - 1][0] == line - 1:

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import Any
 
 from lkb.errors import InputError, LimitError
-from lkb.io.tables.source import MAX_LINE, RawRow, Source, open_source, without_half_pairs
+from lkb.io.tables.source import MAX_LINE, InputFile, RawRow, open_source, without_half_pairs
 
 MAX_VALUE = 64_000_000
 MAX_DEPTH = 50
@@ -16,6 +16,7 @@ SAMPLE_RECORDS = 1000
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
 _LINE_OF_CELLS = re.compile(r"\s*\[[ \t]*[^\s\[{\]][^\n]*\][ \t\r]*(\n\s*\[)?")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
+_OPEN_STRING = re.compile(r'"(?:[^"\\\n]|\\.)*+\\?\Z')
 _decode = json.JSONDecoder().raw_decode
 
 Record = tuple[int, Any]
@@ -33,7 +34,7 @@ def _is_too_deep(value: Any) -> bool:
 class _Values:
     """Decodes one value after another from a stream, keeping only the current one in memory."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: InputFile) -> None:
         self._name = source.name
         self._blocks = source.blocks()
         self._text, self._at, self.line = "", 0, 1
@@ -84,7 +85,7 @@ class _Values:
                 value, end = _decode(self._text, self._at)
             except json.JSONDecodeError as error:
                 line += self._text.count("\n", self._at, error.pos)
-                cut = error.msg.startswith("Unterminated") or error.pos > len(self._text) - 12
+                cut = error.pos > len(self._text) - 12 or _OPEN_STRING.match(self._text, error.pos)
                 if cut and self._read_more():
                     continue
                 raise InputError(f"{self._name}, line {line}: bad JSON: {error.msg}") from None
@@ -112,7 +113,7 @@ def _unwrapped(document: Any) -> Iterable[Any]:
     return [document]
 
 
-def _records(source: Source) -> Iterator[Record]:
+def _records(source: InputFile) -> Iterator[Record]:
     values = _Values(source)
     cells = _LINE_OF_CELLS.match(source.head)
     lines_of_cells = cells and (cells.group(1) or source.suffix in (".jsonl", ".ndjson"))
@@ -135,7 +136,7 @@ def _keys(records: Iterable[Record]) -> list[str]:
     return list(dict.fromkeys(key for _, row in records if isinstance(row, dict) for key in row))
 
 
-def read_json(source: Source) -> tuple[list[str] | None, Iterator[RawRow]]:
+def read_json(source: InputFile) -> tuple[list[str] | None, Iterator[RawRow]]:
     """Return the keys, if the records are objects, and the rows."""
     records = _records(source)
     sample = list(islice(records, SAMPLE_RECORDS))

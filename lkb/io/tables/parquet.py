@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from lkb.io.tables.source import RawRow, Source
+from lkb.io.tables.source import InputFile, RawRow
 
 _MOST_ROWS = 4096
 # A dictionary of repeated texts expands far more than the pages that hold it.
@@ -20,7 +20,7 @@ def _plain(column: Any) -> Any:
     return column.dictionary_decode() if hasattr(column, "dictionary_decode") else column
 
 
-def read_parquet(source: Source) -> tuple[dict[str, Any], int, Iterator[RawRow]]:
+def read_parquet(source: InputFile) -> tuple[dict[str, Any], int, Iterator[RawRow]]:
     """Return each column's Arrow type, the number of rows, and the rows."""
     import pyarrow.parquet
 

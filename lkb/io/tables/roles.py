@@ -21,9 +21,15 @@ class Role(NamedTuple):
     """Recognises its cells, where they are not free text: numbers, labels, relation names."""
     sentences: bool = False
     """Whether its cells are sentences rather than words."""
+    vague: str = ""
+    """Headers that other things go by too: `origem` may be a text, or the channel it came by."""
+    several: bool = False
+    """Whether the caller reads further columns like this one, and says which it left out."""
 
     def headers(self) -> list[str]:
-        return [header_key(name) for name in (*self.aliases.split(), self.name)]
+        return [
+            header_key(name) for name in (*self.aliases.split(), self.name, *self.vague.split())
+        ]
 
 
 def numbered(names: str, position: int) -> str:
@@ -43,6 +49,13 @@ def cell_text(cell: Any) -> str:
     if isinstance(cell, float):
         return "" if cell != cell else repr(cell).removesuffix(".0")
     return "" if cell is None else str(cell)
+
+
+def is_prose(cells: Sequence[str]) -> bool:
+    """Whether most cells that have a text have several words. Chinese has no spaces."""
+    texts = [cell for cell in cells if cell]
+    wordy = sum(len(cell.split()) > 1 or cell[-1] in ".?!…" or cell[0] > "\u2e7f" for cell in texts)
+    return wordy > len(texts) / 2 and len(texts) >= len(cells) / 3
 
 
 def is_number(text: str) -> bool:

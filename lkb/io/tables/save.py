@@ -6,19 +6,20 @@ import io
 import re
 import tempfile
 from collections.abc import Mapping, Sequence
-from contextlib import closing
 from decimal import Decimal
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
 
 from lkb.errors import InputError, LimitError
-from lkb.io.files import naming, replacing_file
-from lkb.io.tables.write import Rows, flat_cell, write_rows
+from lkb.io.files import library_writing, naming, replacing_file
+from lkb.io.tables.read import Table
+from lkb.io.tables.source import XLSX_ROWS
+from lkb.io.tables.write import Dialect, Rows, flat_cell, write_rows
 from lkb.paths import StrPath
 
 FILE_FORMATS = ("csv", "tsv", "json", "jsonl", "xlsx", "parquet")
-XLSX_ROWS, XLSX_CHARACTERS = 1_048_576, 32_767
+XLSX_CHARACTERS = 32_767
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _PARQUET_GROUP = 20_000
 
@@ -60,11 +61,17 @@ def _write_xlsx(rows: Rows, columns: Sequence[str], path: Path) -> None:
         cell.data_type = "s"  # Else text that begins with = is stored as a formula.
         return cell
 
-    with naming(tempfile.gettempdir()), closing(sheet):  # openpyxl keeps the rows there.
-        for number, row in enumerate(chain([columns], rows), 1):
-            if number > XLSX_ROWS:
-                raise LimitError(f"xlsx holds at most {XLSX_ROWS:,} rows; save as CSV or Parquet")
-            sheet.append([stored(value, number) for value in row])
+    with naming(scratch := tempfile.gettempdir()):  # openpyxl keeps the rows there.
+        try:
+            for number, row in enumerate(chain([columns], rows), 1):
+                if number > XLSX_ROWS:
+                    raise LimitError(f"xlsx holds {XLSX_ROWS:,} rows; save as CSV or Parquet")
+                cells = [stored(value, number) for value in row]
+                with library_writing(scratch):
+                    sheet.append(cells)
+        finally:
+            with library_writing(scratch):
+                sheet.close()
     # Through memory: a zip file that meets a full disk prints a traceback when it is collected.
     book.save(packed := io.BytesIO())
     path.write_bytes(packed.getbuffer())
@@ -117,16 +124,29 @@ def save_table(
     path: StrPath,
     output_format: str | None = None,
     arrow_types: Mapping[str, Any] | None = None,
+    *,
+    like: Table | None = None,
+    raw: bool = False,
 ) -> None:
-    """Stream `rows` to `path`, in `output_format` or else the format that its name ends in."""
+    """Stream `rows` to `path`, in `output_format` or else the format that its name ends in.
+
+    `like` is the table that the rows came from. A CSV file keeps its dialect. If `columns` has new
+    ones after the table's, `rows` must be the table's in order, and a workbook is saved whole with
+    those columns added.
+    """
     output_format = output_format or named_format(path)
     if output_format not in FILE_FORMATS:
         raise InputError(f"cannot tell the format of {path}; end it in .{', .'.join(FILE_FORMATS)}")
     with replacing_file(path) as draft:
-        if output_format == "xlsx":
-            _write_xlsx(rows, columns, draft)
-        elif output_format == "parquet":
+        if output_format == "parquet":
             _write_parquet(rows, columns, draft, arrow_types or {})
-        else:
+        elif output_format != "xlsx":
+            dialect = (like.dialect if like else Dialect())._replace(raw=raw)
             with open_text_output(draft, path) as stream:
-                write_rows(rows, columns, output_format, stream)
+                write_rows(rows, columns, output_format, stream, dialect)
+        elif like and like.sheet and like.sheet.book.is_plain and len(columns) > len(like.columns):
+            from lkb.io.tables.xlsx_columns import add_columns
+
+            add_columns(like.sheet, like.columns, columns, rows, draft)
+        else:
+            _write_xlsx(rows, columns, draft)

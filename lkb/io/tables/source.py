@@ -2,7 +2,6 @@
 
 import codecs
 import errno
-import gzip
 import io
 import os
 import re
@@ -13,13 +12,14 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from lkb.errors import InputError, LimitError, LkbError
-from lkb.io.decoding import encoding_of, garbled_at
+from lkb.errors import InputError, LimitError, LkbError, TableError
+from lkb.io.decoding import COMPRESSED_SUFFIXES, LEGACY_ENCODINGS, decompressed, encoding_of
 from lkb.io.files import naming
 from lkb.paths import StrPath, expanded
 
 HEAD_BYTES = 1 << 20
 MAX_LINE = 4_000_000
+MAX_COLUMNS, XLSX_ROWS = 16_384, 1_048_576
 MAX_COPIED = 1 << 30
 MAX_EXPANSION = 100
 """How many times its size a workbook or a Parquet file may unpack to. Real ones stay under 30."""
@@ -29,11 +29,18 @@ _SMALL_FILE = 1 << 18
 _REMEDY = "save the whole file as UTF-8, or give --encoding (cp1252, cp850, mac-roman)"
 # These can take quadratic time, or give half of a surrogate pair.
 _NOT_FOR_FILES = ("punycode", "idna", "utf-7", "unicode-escape", "raw-unicode-escape")
-_SIGNATURES = {b"PK\x03\x04": "xlsx", b"PAR1\x15": "parquet", b"\xd0\xcf\x11\xe0": "xls"}
+_SIGNATURES = {
+    b"PK\x03\x04": "xlsx",
+    b"PAR1\x15": "parquet",
+    b"\xd0\xcf\x11\xe0": "an old or encrypted Office file",
+    b"%PDF-": "a PDF",
+    b"{\\rtf": "an RTF document",
+}
 _OPEN_DOCUMENT = b"mimetypeapplication/vnd.oasis.opendocument"
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _JSON_START = re.compile(r'\s*(?:\{\s*"|\[\s*(?:\{\s*"|\[\s*["\d]|"[^\n]*(?:"\]|",\r?\n)))')
 _XML_START = re.compile(r"\s*<(?:\?xml|!DOCTYPE\s+entailment|entailment-corpus)")
+_WEB_PAGE_START = re.compile(r"\s*<(?:!DOCTYPE\s+html|html[\s>]|table[\s>])", re.IGNORECASE)
 
 RawRow = tuple[int, list[Any]]
 """A row's line number and its cells."""
@@ -48,6 +55,8 @@ class TableOptions(NamedTuple):
     delimiter: str | None = None
     encoding: str | None = None
     sheet: str | None = None
+    keep_going: bool = False
+    """Pass over a bad row with a note, rather than stop."""
 
 
 def without_half_pairs(text: str) -> str:
@@ -70,14 +79,16 @@ class _Rejoined(io.RawIOBase):
         return len(chunk)
 
 
-class Source:
+class InputFile:
     """An open file. `kind` is text, json, xml, xlsx or parquet."""
 
     def __init__(self, path: StrPath, stack: ExitStack, encoding: str | None) -> None:
         piped = path == "-"
         self.name = "standard input" if piped else os.fspath(path)
         self.path = expanded(path)
-        self.suffix = Path(self.path.name.lower().removesuffix(".gz")).suffix
+        named = Path(self.path.name.lower())
+        self.suffix = Path(named.stem if named.suffix in COMPRESSED_SUFFIXES else named).suffix
+        self.notes: list[str] = []
         self.is_file = not piped and self.path.is_file()
         self._stack = stack
         try:
@@ -87,29 +98,41 @@ class Source:
         self.size = self.path.stat().st_size if self.is_file else None
         self._stream: IO[bytes] = self._file
         head = self._read_ahead()
-        self._compressed = head.startswith(b"\x1f\x8b")
+        content = decompressed(self._stream, head)
+        self._compressed = content is not self._stream
         if self._compressed:
-            self._stream = stack.enter_context(gzip.open(self._stream))  # type: ignore[arg-type]  # noqa: SIM115
+            self._stream = stack.enter_context(content)
             head = self._read_ahead()
         self.kind = next((kind for mark, kind in _SIGNATURES.items() if head.startswith(mark)), "")
-        if self.kind == "xls":
-            raise InputError(f"{self.name} is an old or encrypted Office file; save it as xlsx")
         if self.kind == "xlsx" and _OPEN_DOCUMENT in head[:100]:
-            raise InputError(f"{self.name} is an OpenDocument file; save it as xlsx or CSV")
+            self.kind = "an OpenDocument file"
         if not self.kind:
             self._start_text(head, encoding)
+        elif self.kind not in ("xlsx", "parquet"):
+            raise self.not_a_table(self.kind)
+
+    def not_a_table(self, what: str) -> TableError:
+        return TableError(f"{self.name} is {what}; save its table as xlsx or CSV", "not-a-table")
+
+    def _detect(self, sample: bytes) -> str:
+        if not (found := encoding_of(sample)):
+            message = f"{self.name} is not text, xlsx or Parquet; if it is, give --encoding"
+            raise TableError(message, "not-a-table")
+        if found in LEGACY_ENCODINGS:
+            self.notes.append(f"{self.name} is not UTF-8; read as {LEGACY_ENCODINGS[found]}")
+        return found
 
     def _start_text(self, head: bytes, encoding: str | None) -> None:
-        if not (found := encoding or encoding_of(head)):
-            raise InputError(f"{self.name} is not text, xlsx or Parquet; if it is, give --encoding")
-        self.encoding, self._head = found, head
-        self.assumed_windows = not encoding and found == "cp1252"
+        self.encoding = found = encoding or self._detect(head)
+        self._head = head
         try:
             if codecs.lookup(found).name in _NOT_FOR_FILES:
                 raise LookupError
             self.head = head.decode(found, "replace").lstrip("\ufeff")
         except (LookupError, ValueError):
             raise InputError(f"unknown encoding {self.encoding!r}") from None
+        if _WEB_PAGE_START.match(self.head):
+            raise self.not_a_table("a web page")
         if self.suffix == ".xml" or _XML_START.match(self.head):
             self.kind = "xml"
         elif self.suffix in _JSON_SUFFIXES or _JSON_START.match(self.head):
@@ -118,7 +141,7 @@ class Source:
             self.kind = "text"
 
     def _read_ahead(self) -> bytes:
-        with self.damage_reported("gzip"):
+        with self.damage_reported("gzip, bzip2 or xz"):
             head = self._stream.read(HEAD_BYTES)
         self._stream = io.BufferedReader(_Rejoined(head, self._stream), _BLOCK)
         return head
@@ -142,15 +165,29 @@ class Source:
             return None
         return self.head.count(mark) * self.size // HEAD_BYTES
 
+    def _decoded(self) -> Iterator[str]:
+        if self.encoding != "ascii":
+            readline = io.TextIOWrapper(self._stream, self.encoding).readline
+            yield from iter(lambda: readline(MAX_LINE), "")
+            return
+        # ASCII says nothing of what follows, so the first line with an accent decides. Latin-1
+        # only splits the lines, and gives their bytes back unchanged.
+        readline, decoder = io.TextIOWrapper(self._stream, "latin-1").readline, None
+        while piece := readline(MAX_LINE):
+            if not piece.isascii():
+                stored = piece.encode("latin-1")
+                if decoder is None:
+                    self.encoding = self._detect(stored)
+                    decoder = codecs.getincrementaldecoder(self.encoding)()
+                piece = decoder.decode(stored, final=len(stored) < MAX_LINE)
+            yield piece
+
     def pieces(self) -> Iterator[str]:
         """Yield the text line by line, with LF endings. A line past MAX_LINE comes in pieces."""
-        readline = io.TextIOWrapper(self._stream, self.encoding).readline
         line = 1
-        with self.damage_reported("gzip"):
+        with self.damage_reported("gzip, bzip2 or xz"):
             try:
-                while piece := readline(MAX_LINE):
-                    if self.assumed_windows and (at := garbled_at(piece)) is not None:
-                        raise self._not_one_encoding(line, piece[max(at - 12, 0) : at + 12])
+                for piece in self._decoded():
                     # Files joined with `cat` have a byte-order mark at each seam.
                     yield piece.lstrip("\ufeff")
                     line += piece.endswith("\n")
@@ -160,14 +197,6 @@ class Source:
                 raise InputError(
                     f"{self.name}, line {line}: the text is not {self.encoding}; {_REMEDY}"
                 ) from None
-
-    def _not_one_encoding(self, line: int, excerpt: str) -> InputError:
-        as_utf_8, _, _ = self._head.decode("utf-8", "replace").partition("\ufffd")
-        other = max(map(as_utf_8.count, "\r\n")) + 1
-        return InputError(
-            f"{self.name}: line {line} is not Windows-1252 ({excerpt.strip()!r}), and line {other} "
-            f"is not UTF-8; {_REMEDY}"
-        )
 
     def blocks(self) -> Iterator[str]:
         """Yield the text in long runs, for a parser that takes it as it comes."""
@@ -194,7 +223,7 @@ class Source:
             self._file.seek(0)
             return self._file
         copy = self.temporary_file()
-        with self.damage_reported("gzip"), naming(tempfile.gettempdir()):
+        with self.damage_reported("gzip, bzip2 or xz"), naming(tempfile.gettempdir()):
             while chunk := self._stream.read(HEAD_BYTES):
                 if copy.tell() > MAX_COPIED:
                     raise LimitError(f"{self.name} is over 1 GiB; unpack it to a file")
@@ -211,7 +240,7 @@ class Source:
 
 
 @contextmanager
-def open_source(path: StrPath, encoding: str | None = None) -> Iterator[Source]:
-    """Open `path`, or standard input for "-". Gzip is unpacked on the way."""
+def open_source(path: StrPath, encoding: str | None = None) -> Iterator[InputFile]:
+    """Open `path`, or standard input for "-". Gzip, bzip2 and xz are unpacked on the way."""
     with ExitStack() as stack:
-        yield Source(path, stack, encoding)
+        yield InputFile(path, stack, encoding)

@@ -5,7 +5,7 @@ import json
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, TextIO
+from typing import Any, NamedTuple, TextIO
 
 from lkb.errors import InputError
 
@@ -13,6 +13,17 @@ Rows = Iterable[Sequence[Any]]
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _SIGNED_NUMBER = re.compile(r"[+-](?:[0-9]+(?:[.,][0-9]+)*|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?%?")
+
+
+class Dialect(NamedTuple):
+    """How a CSV file is written. A TSV file takes all but the delimiter."""
+
+    delimiter: str = ","
+    decimal: str = "."
+    byte_order_mark: bool = False
+    newline: str = "\n"
+    raw: bool = False
+    """Leave text that a spreadsheet would run as a formula as it is."""
 
 
 def _plain(value: Any) -> Any:
@@ -50,26 +61,47 @@ def _inert_cell(value: Any) -> Any:
     return value
 
 
-class _UnixLines:
-    """Ends rows with LF. Told to do so itself, `csv` leaves a cell with a lone CR unquoted."""
+class _Lines:
+    """Ends rows with `newline`. Told to use LF itself, `csv` leaves a lone CR unquoted."""
 
-    def __init__(self, stream: TextIO) -> None:
-        self._write = stream.write
+    def __init__(self, stream: TextIO, newline: str) -> None:
+        self._write, self._newline = stream.write, newline
 
     def write(self, line: str) -> None:
-        self._write(line[:-2] + "\n")
+        self._write(line[:-2] + self._newline)
+
+
+def _write_delimited(rows: Rows, columns: Sequence[str], stream: TextIO, dialect: Dialect) -> None:
+    shown = flat_cell if dialect.raw else _inert_cell
+
+    def with_decimal(value: Any) -> Any:
+        value = shown(value)
+        return str(value).replace(".", dialect.decimal) if isinstance(value, float) else value
+
+    cell = shown if dialect.decimal == "." else with_decimal
+    stream.write("\ufeff" * dialect.byte_order_mark)
+    writer = csv.writer(_Lines(stream, dialect.newline), delimiter=dialect.delimiter)
+    writer.writerow(map(shown, columns))
+    writer.writerows(map(cell, row) for row in rows)
 
 
 def _json_objects(rows: Rows, columns: Sequence[str]) -> Iterator[str]:
     return (to_json(dict(zip(columns, row, strict=True))) for row in rows)
 
 
-def write_rows(rows: Rows, columns: Sequence[str], output_format: str, stream: TextIO) -> None:
+def write_rows(
+    rows: Rows,
+    columns: Sequence[str],
+    output_format: str,
+    stream: TextIO,
+    dialect: Dialect | None = None,
+) -> None:
     """Write `rows` to `stream` as they come, as csv, tsv, json or jsonl."""
-    if output_format in ("csv", "tsv"):
-        writer = csv.writer(_UnixLines(stream), delimiter="," if output_format == "csv" else "\t")
-        writer.writerow(map(_inert_cell, columns))
-        writer.writerows(map(_inert_cell, row) for row in rows)
+    dialect = dialect or Dialect()
+    if output_format == "csv":
+        _write_delimited(rows, columns, stream, dialect)
+    elif output_format == "tsv":
+        _write_delimited(rows, columns, stream, dialect._replace(delimiter="\t"))
     elif output_format == "jsonl":
         for line in _json_objects(rows, columns):
             stream.write(line + "\n")

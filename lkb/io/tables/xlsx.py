@@ -1,36 +1,44 @@
 """Reading an xlsx workbook in flat memory.
 
-openpyxl reads the workbook's layout and each cell. Its own loop over a sheet is not used, as that
-keeps every text of the workbook and a part of every row.
+openpyxl's reader keeps every text of a workbook, and python-calamine a cell for each place up to
+the furthest one, so the rows are streamed here. openpyxl gives the dates and the escapes.
 """
 
+import io
+import posixpath
 import tempfile
-import warnings
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from dataclasses import dataclass, field
+from itertools import islice, zip_longest
 from typing import IO, Any
 from xml.etree.ElementTree import Element, TreeBuilder, XMLParser
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format, is_timedelta_format
+from openpyxl.utils import column_index_from_string
+from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel, from_ISO8601
 from openpyxl.utils.escape import unescape
-from openpyxl.worksheet._reader import WorkSheetParser
-from openpyxl.xml.constants import ARC_STYLE, SHARED_STRINGS, SHEET_MAIN_NS
+from openpyxl.xml.constants import ARC_CONTENT_TYPES, REL_NS, SHEET_MAIN_NS, XLSX
 
-from lkb.errors import InputError, LimitError
+from lkb.errors import LimitError, TableError
 from lkb.io.files import naming
-from lkb.io.tables.roles import Role, names_every_role
-from lkb.io.tables.save import XLSX_ROWS
-from lkb.io.tables.source import MAX_LINE, RawRow, Source, without_half_pairs
+from lkb.io.tables.roles import Role, cell_text, is_number, is_prose, names_every_role
+from lkb.io.tables.source import MAX_LINE, XLSX_ROWS, InputFile, RawRow, without_half_pairs
 
 _KIND = "an xlsx workbook"
 _BLOCK_BYTES = 1 << 16
 _LONGEST_FORMAT = 255
-_ROWS, _RUN, _TEXT, _FORMULA, _FORMATS, _STYLES = (
-    f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("sheetData", "r", "t", "f", "numFmts", "cellXfs")
+_ROWS_TO_CHOOSE_BY = 30
+_ROWS, _RUN, _TEXT, _VALUE, _INLINE, _FORMULA, _FORMATS, _STYLES, _SHEET, _SETTINGS = (
+    f"{{{SHEET_MAIN_NS}}}{tag}"
+    for tag in ("sheetData", "r", "t", "v", "is", "f", "numFmts", "cellXfs", "sheet", "workbookPr")
 )
+
+
+def column_of(reference: str | None, previous: int) -> int:
+    """Return 3 for C7. A cell that gives no reference follows the previous one."""
+    return column_index_from_string(reference.rstrip("0123456789")) if reference else previous + 1
 
 
 class _Tree(TreeBuilder):
@@ -38,13 +46,29 @@ class _Tree(TreeBuilder):
         raise ValueError("it has a DOCTYPE, whose entities could expand without bound")
 
 
-class _Archive(ZipFile):
-    def read(self, name: Any, pwd: bytes | None = None) -> bytes:
-        """openpyxl reads the list of sheets whole, with this."""
+class Archive(ZipFile):
+    def whole(self, name: str) -> Element:
+        """Return the root of a small part."""
         with self.open(name) as file:
             if len(content := file.read(MAX_LINE)) == MAX_LINE:
                 raise ValueError(f"its {name} is over {MAX_LINE:,} bytes")
-        return content
+        parser = XMLParser(target=_Tree())
+        parser.feed(content)
+        root: Element = parser.close()
+        return root
+
+    def links(self, part: str, kind: str) -> dict[str, str]:
+        """Return the parts of one kind that `part` refers to, by their ids."""
+        folder, name = posixpath.split(part)
+        if (listing := posixpath.join(folder, "_rels", f"{name}.rels")) not in self.namelist():
+            return {}
+        return {
+            link.attrib["Id"]: posixpath.normpath(
+                posixpath.join(folder, link.attrib["Target"])
+            ).lstrip("/")
+            for link in self.whole(listing)
+            if link.attrib["Type"].endswith(f"/{kind}")
+        }
 
     def items(self, name: str, within_lists: bool = True) -> Iterator[tuple[str, Element]]:
         """Yield the root's grandchildren, or else its children, each with its parent's tag."""
@@ -67,10 +91,10 @@ class _Archive(ZipFile):
                     raise ValueError(f"it has a row or a text of over {MAX_LINE:,} bytes")
 
 
-def _time_styles(archive: _Archive) -> tuple[set[int], set[int]]:
+def _time_styles(items: Iterable[tuple[str, Element]]) -> tuple[set[int], set[int]]:
     """Return the styles that show a number as a date, and those that show it as a duration."""
     codes, styles = dict(BUILTIN_FORMATS), []
-    for tag, item in archive.items(ARC_STYLE) if ARC_STYLE in archive.namelist() else ():
+    for tag, item in items:
         if tag == _FORMATS:
             codes[int(item.get("numFmtId", 0))] = item.get("formatCode", "")[:_LONGEST_FORMAT]
         elif tag == _STYLES:
@@ -81,86 +105,148 @@ def _time_styles(archive: _Archive) -> tuple[set[int], set[int]]:
     )
 
 
+def _text_of(item: Element) -> str:
+    """A text with mixed fonts comes in runs."""
+    return "".join([part.findtext(_TEXT, "") for part in (item, *item.findall(_RUN))])
+
+
 class _SharedTexts:
     """The texts that cells refer to by number, kept in a temporary file."""
 
     def __init__(self, items: Iterable[tuple[str, Element]], file: IO[bytes]) -> None:
         self._file, self._starts = file, array("Q", [0])
         for _, item in items:
-            # A text with mixed fonts comes in runs.
-            text = "".join([part.findtext(_TEXT, "") for part in (item, *item.findall(_RUN))])
-            self._starts.append(self._starts[-1] + file.write(text.encode()))
+            self._starts.append(self._starts[-1] + file.write(_text_of(item).encode()))
 
     def __getitem__(self, number: int) -> str:
         self._file.seek(start := self._starts[number])
         return self._file.read(self._starts[number + 1] - start).decode()
 
 
-class _Workbook:
-    def __init__(self, source: Source) -> None:
-        self._source = source
-        reader = ExcelReader(file := source.seekable_bytes(), keep_links=False)
-        self._archive = reader.archive = _Archive(file)
-        source.check_unpacked(sum(member.file_size for member in self._archive.infolist()))
+class Workbook:
+    def __init__(self, source: InputFile) -> None:
+        self.source = source
+        # Held in memory, still packed, so that it can be saved with new columns after it is closed.
+        self.archive = archive = Archive(io.BytesIO(source.seekable_bytes().read()))
+        source.check_unpacked(sum(member.file_size for member in archive.infolist()))
         # zipfile unpacks other methods with no bound on one read, and spreadsheets use none.
-        if any(member.compress_type > ZIP_DEFLATED for member in self._archive.infolist()):
+        if any(member.compress_type > ZIP_DEFLATED for member in archive.infolist()):
             raise ValueError("it is compressed by a method other than deflate")
-        reader.read_manifest()
-        reader.read_workbook()
-        self._times = reader.wb.epoch, *_time_styles(self._archive)
-        part = reader.package.find(SHARED_STRINGS)
-        items = self._archive.items(part.PartName[1:], within_lists=False) if part else ()
+        main = next(iter(archive.links("", "officeDocument").values()), "")
+        if "workbook" not in main or not main.endswith(".xml"):
+            raise source.not_a_table("a document or a zip file, not an xlsx workbook")
+        types = {
+            item.get("PartName") or item.get("Extension"): item.get("ContentType")
+            for item in archive.whole(ARC_CONTENT_TYPES)
+        }
+        self.is_plain = types.get(f"/{main}", types.get("xml")) == XLSX
+        """False for a template or one with macros, which Excel refuses under the name .xlsx."""
+        layout, parts = archive.whole(main), archive.links(main, "worksheet")
+        sheets = [s for s in layout.iter(_SHEET) if s.get(f"{{{REL_NS}}}id") in parts]
+        self.parts = {s.attrib["name"]: parts[s.attrib[f"{{{REL_NS}}}id"]] for s in sheets}
+        self.visible = [s.attrib["name"] for s in sheets if s.get("state", "visible") == "visible"]
+        from_1904 = any(s.get("date1904") in ("1", "true") for s in layout.iter(_SETTINGS))
+        self._epoch = MAC_EPOCH if from_1904 else WINDOWS_EPOCH
+        styles = archive.links(main, "styles").values()
+        self._dates, self._durations = _time_styles(i for s in styles for i in archive.items(s))
+        texts = archive.links(main, "sharedStrings").values()
+        items = (item for part in texts for item in archive.items(part, within_lists=False))
         with naming(tempfile.gettempdir()):
             self._texts = _SharedTexts(items, source.temporary_file())
-        found = [pair for pair in reader.parser.find_sheets() if "worksheet" in pair[1].Type]
-        self.paths: dict[str, str] = {sheet.name: link.target for sheet, link in found}
-        self.visible: list[str] = [sheet.name for sheet, _ in found if sheet.state == "visible"]
+
+    def _number(self, stored: str, style: int) -> Any:
+        number = int(stored) if stored.lstrip("-").isdecimal() else float(stored)
+        if style not in self._dates:
+            return number
+        try:
+            return from_excel(number, self._epoch, timedelta=style in self._durations)
+        except (OverflowError, ValueError):
+            return number
+
+    def _value(self, cell: Element) -> Any:
+        kind, stored = cell.get("t", "n"), cell.findtext(_VALUE)
+        if kind == "inlineStr":
+            stored = None if (inline := cell.find(_INLINE)) is None else _text_of(inline)
+        if not stored:
+            # Never calculated: pandas stores any text that begins with = so.
+            return "=" + formula if kind == "n" and (formula := cell.findtext(_FORMULA)) else None
+        if kind == "n":
+            return self._number(stored, int(cell.get("s") or 0))
+        if kind == "b":
+            return stored in ("1", "true")
+        if kind == "d":
+            return from_ISO8601(stored)
+        text = self._texts[int(stored)] if kind == "s" else stored
+        # Excel stores a carriage return as _x000D_.
+        return without_half_pairs(unescape(text)).replace("\r\n", "\n") if "_x" in text else text
 
     def rows(self, title: str) -> Iterator[RawRow]:
         """Yield each row that has a value, up to its last."""
-        parser = WorkSheetParser(None, self._texts, True, *self._times)
-        rows = (item for tag, item in self._archive.items(self.paths[title]) if tag == _ROWS)
-        with self._source.damage_reported(_KIND):
+        rows = (item for tag, item in self.archive.items(self.parts[title]) if tag == _ROWS)
+        number = 0
+        with self.source.damage_reported(_KIND):
             for row in rows:
-                number, cells = parser.parse_row(row)
-                if number > XLSX_ROWS:
-                    raise LimitError(f"{self._source.name} has over {XLSX_ROWS:,} rows")
-                parser.row_dimensions.clear()
+                if (number := int(row.get("r", number + 1))) > XLSX_ROWS:
+                    raise LimitError(f"{self.source.name} has over {XLSX_ROWS:,} rows")
                 values: list[Any] = []
-                for cell, element in zip(cells, row, strict=True):
-                    if (value := _value(cell, element)) is not None:
-                        values += [None] * (cell["column"] - len(values))
-                        values[cell["column"] - 1] = value
+                column = 0
+                for cell in row:
+                    column = column_of(cell.get("r"), column)
+                    if (value := self._value(cell)) is not None:
+                        values += [None] * (column - len(values))
+                        values[column - 1] = value
                 if values:
                     yield number, values
 
 
-def _value(cell: dict[str, Any], element: Element) -> Any:
-    value = cell["value"]
-    if isinstance(value, str):
-        # Excel stores a carriage return as _x000D_.
-        return without_half_pairs(unescape(value)).replace("\r\n", "\n") if "_x" in value else value
-    if value is None and cell["data_type"] == "n" and (formula := element.findtext(_FORMULA)):
-        return "=" + formula  # Never calculated: pandas stores any text that begins with = so.
-    return value
+@dataclass
+class Sheet:
+    """Where a table lies in its workbook. The reader fills this in as it goes."""
+
+    book: Workbook
+    title: str
+    margin: int = 0
+    header_row: int | None = None
+    row_numbers: "array[int]" = field(default_factory=lambda: array("I"))
 
 
-def _choose_sheet(book: _Workbook, roles: Sequence[Role], name: str) -> str:
-    tops = {title: [cells for _, cells in islice(book.rows(title), 30)] for title in book.visible}
+def _has_texts(rows: list[list[Any]], roles: Sequence[Role]) -> bool:
+    """Whether a sheet with no known header could be the table, rather than a few notes."""
+    columns = [list(map(cell_text, cells)) for cells in zip_longest(*rows)]
+    if any(role.sentences for role in roles):
+        columns = [cells for cells in columns if is_prose(cells[1:])]
+    texts = [cells for cells in columns if sum(bool(c) and not is_number(c) for c in cells) > 1]
+    return len(texts) >= sum(role.required for role in roles)
+
+
+def _choose_sheet(book: Workbook, roles: Sequence[Role]) -> str:
+    name = book.source.name
+    tops = {
+        t: [cells for _, cells in islice(book.rows(t), _ROWS_TO_CHOOSE_BY)] for t in book.visible
+    }
     filled = [title for title, rows in tops.items() if rows]
-    named = [title for title in filled if any(names_every_role(row, roles) for row in tops[title])]
-    if len(candidates := named or filled or list(book.paths)[:1]) > 1:
-        titles = ", ".join(candidates)
-        raise InputError(f"{name} has several sheets ({titles}); choose one with --sheet")
+    tables = [
+        title
+        for title in filled
+        if any(names_every_role(row, roles) for row in tops[title])
+        or _has_texts(tops[title], roles)
+    ]
+    if len(candidates := tables or filled or list(book.parts)[:1]) > 1:
+        message = f"{name} has several sheets ({', '.join(candidates)}); choose one with --sheet"
+        raise TableError(message, "sheet", candidates)
     if not candidates:
-        raise InputError(f"{name} has no sheet that can be read; save it as plain xlsx or CSV")
+        raise book.source.not_a_table("a workbook with no sheet that can be read")
+    if len(filled) > 1:
+        book.source.notes.append(
+            f"{name}: read the sheet {candidates[0]!r}; --sheet chooses another"
+        )
     return candidates[0]
 
 
-def read_xlsx(source: Source, roles: Sequence[Role], title: str | None) -> Iterator[RawRow]:
-    with source.damage_reported(_KIND), warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # About styles and extensions, which are not read.
-        book = _Workbook(source)
-    if title is not None and title not in book.paths:
-        raise InputError(f"{source.name} has no sheet {title!r}; it has: {', '.join(book.paths)}")
-    return book.rows(title or _choose_sheet(book, roles, source.name))
+def open_sheet(source: InputFile, roles: Sequence[Role], title: str | None) -> Sheet:
+    with source.damage_reported(_KIND):
+        book = Workbook(source)
+    if title is not None and title not in book.parts:
+        message = f"{source.name} has no sheet {title!r}; it has: {', '.join(book.parts)}"
+        raise TableError(message, "sheet", book.visible)
+    return Sheet(book, title or _choose_sheet(book, roles))

@@ -1,6 +1,6 @@
 """Wordnets aligned to WordNet 3.0: the Open Multilingual Wordnet's tab files, and PULO's.
 
-Only their synsets are read here. lkb.sources.projection adds the relations between them.
+Only their synsets are read here. lkb.sources.wordnet adds the relations between them.
 """
 
 import re

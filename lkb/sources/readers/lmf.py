@@ -1,5 +1,6 @@
 """WN-LMF, the Global WordNet Association's XML: the Portuguese lexicons in a user's file."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -38,6 +39,21 @@ _RELATIONS = {
     }.items()
     for theirs in names.split()
 }
+# OpenWordNet-PT 1.0.0 has these relTypes upside down. Its dc:type names what the source is.
+_BY_DC_TYPE = {
+    "hypernymOf": "hyponym",
+    "hyponymOf": "hypernym",
+    "hasInstance": "instance_hyponym",
+    "instanceOf": "instance_hypernym",
+    "classifiesByTopic": "has_domain_topic",
+    "classifiedByTopic": "domain_topic",
+    **{f"{kind}HolonymOf": f"mero_{kind}" for kind in ("part", "member", "substance")},
+    **{f"{kind}MeronymOf": f"holo_{kind}" for kind in ("part", "member", "substance")},
+}
+_DC_TYPES = (
+    "{https://globalwordnet.github.io/schemas/dc/}type",
+    "{http://purl.org/dc/elements/1.1/}type",
+)
 _POS = {letter: parse_pos(letter) for letter in "nvasr"}
 _LEXICONS = ("Lexicon", "LexiconExtension")
 _EXTERNAL = ("ExternalLexicalEntry", "ExternalSynset")
@@ -47,11 +63,13 @@ _Link = tuple[str, str, str]
 
 @dataclass
 class _Lexicon:
+    requires: list[str] = field(default_factory=list)
     rows: int = 0
     malformed: int = 0
     senses: dict[str, tuple[str, int]] = field(default_factory=dict)
     members: dict[str, list[tuple[str, int]]] = field(default_factory=lambda: defaultdict(list))
     definitions: dict[str, str] = field(default_factory=dict)
+    ili: dict[str, str] = field(default_factory=dict)
     sense_links: list[_Link] = field(default_factory=list)
     synset_links: list[_Link] = field(default_factory=list)
 
@@ -72,6 +90,8 @@ class _Lexicon:
 
     def add_synset(self, synset: Element) -> None:
         self.rows += 1
+        if (ili := synset.get("ili", "")) not in ("", "in"):  # "in" only proposes a new concept.
+            self.ili[synset.get("id", "")] = ili
         for definition in synset.findall("Definition"):
             text = " ".join((definition.text or "").split())
             if text and _is_portuguese(definition.get("language", "pt")):
@@ -83,9 +103,14 @@ def _is_portuguese(tag: str) -> bool:
     return tag.lower().partition("-")[0] in ("pt", "por")
 
 
+def _relation_name(link: Element) -> str:
+    original = next(filter(None, map(link.get, _DC_TYPES)), "")
+    return _BY_DC_TYPE.get(re.split("[/#:]", original)[-1], link.get("relType", ""))
+
+
 def _links(source: Element, tag: str) -> list[_Link]:
     key = source.get("id", "")
-    return [(key, link.get("relType", ""), link.get("target", "")) for link in source.findall(tag)]
+    return [(key, _relation_name(link), link.get("target", "")) for link in source.findall(tag)]
 
 
 def _known(links: list[_Link], collector: Collector) -> list[tuple[str, int, str]]:
@@ -117,7 +142,23 @@ def _add(lexicon: _Lexicon, collector: Collector) -> None:
             collector.skip("link to a sense that is not there")
 
 
+def _borrow_links(lexicon: _Lexicon, others: dict[str, _Lexicon], collector: Collector) -> None:
+    """The Open Multilingual Wordnet's lexicons have only the relations of the one they require."""
+    own = {ili: key for key, ili in lexicon.ili.items() if key in lexicon.members}
+    for name in lexicon.requires:
+        if (required := others.get(name)) is None:
+            collector.harvest.interlingual |= {key: ili for ili, key in own.items()}
+            continue
+        same = {key: own[ili] for key, ili in required.ili.items() if ili in own}
+        lexicon.synset_links += [
+            (same[first], relation, same[second])
+            for first, relation, second in required.synset_links
+            if first in same and second in same
+        ]
+
+
 def read(files: Sequence[SourceFile], collector: Collector) -> None:
+    portuguese, linked = list[_Lexicon](), dict[str, _Lexicon]()
     for file in files:
         lexicon = _Lexicon()
         for element in elements(file, {"LexicalEntry", "Synset", *_EXTERNAL, *_LEXICONS}):
@@ -130,8 +171,17 @@ def read(files: Sequence[SourceFile], collector: Collector) -> None:
                 collector.skip("addition to an entry or a synset of another lexicon")
             else:
                 collector.count(lexicon.rows)
+                # Version 1.4 of the schema renames `id` to `ref`.
+                lexicon.requires = [
+                    r.get("ref") or r.get("id", "") for r in element.iter("Requires")
+                ]
+                if lexicon.synset_links:
+                    linked[element.get("id", "")] = lexicon
                 if _is_portuguese(element.get("language", "")):
-                    _add(lexicon, collector)
+                    portuguese.append(lexicon)
                 else:
                     collector.skip(OTHER_LANGUAGE, lexicon.rows)
                 lexicon = _Lexicon()
+    for lexicon in portuguese:
+        _borrow_links(lexicon, linked, collector)
+        _add(lexicon, collector)

@@ -46,6 +46,6 @@ def command(
         check_savable(out, output_format)
     least = DEFAULT_THRESHOLD if threshold is None else threshold
     found = dedupe_file(file, table, least, open_model(model or DEFAULT_MODEL), unique)
-    deliver(found.rows, found.columns, out, output_format, found.arrow_types)
+    deliver(found.rows, found.columns, out, output_format, found.arrow_types, found.like)
     for message in found.notes:
         note(message)

@@ -37,6 +37,12 @@ def _show_details(result: "Evaluation") -> None:
     multiple=True,
     help="Score these answers instead of a model's. Give it once for each FILE.",
 )
+@click.option(
+    "--predictions-range",
+    type=(float, float),
+    metavar="LOW HIGH",
+    help="The scale of the predicted scores. Default: worked out for each file.",
+)
 @click.option("--details", is_flag=True, help="Add intervals, error by band and confusion matrix.")
 @click.option("--report", "--html", metavar="FILE.html", help="Also write a report with plots.")
 @click.option(
@@ -56,6 +62,7 @@ def command(
     files: tuple[str, ...],
     model: str,
     predictions: tuple[str, ...],
+    predictions_range: tuple[float, float] | None,
     details: bool,
     report: str | None,
     resamples: int,
@@ -80,7 +87,10 @@ def command(
     resamples = resamples if nested or details or report else 0
     golds = [read_gold(file, table, say=note, **gold) for file in files]
     if predictions:
-        answers = list(map(read_predictions, predictions, golds))
+        answers = [
+            read_predictions(file, gold, predictions_range, note)
+            for file, gold in zip(predictions, golds, strict=True)
+        ]
     else:
         scorer = open_model(model)
         answers = [model_answers(scorer, data, jobs, show_progress=True) for data, _ in golds]

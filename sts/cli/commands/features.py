@@ -64,6 +64,6 @@ def command(
             else system_features(system, settings, database)
         )
         rows, columns = with_features(pairs, features, bool(out) or not sys.stdout.isatty())
-        deliver(rows, columns, out, output_format, pairs.arrow_types)
+        deliver(rows, columns, out, output_format, pairs.arrow_types, pairs)
     for message in pairs.notes:
         note(message)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from lkb.cli.options import database_option
-from lkb.cli.output import note, print_rows
+from lkb.cli.output import note, print_rows, wants_raw
 from lkb.cli.table_options import table_options
 from sts.cli.options import jobs_option, model_option, open_model
 from sts.cli.outputs import check_output, output_options
@@ -32,7 +32,6 @@ def _deliver(scored: "ScoredTable", out: str | None, output_format: str | None) 
 @model_option
 @output_options("xml", metavar="FILE|DIR")
 @click.option("--probabilities", is_flag=True, help="Add the probability of each label.")
-@click.option("--keep-going", is_flag=True, help="Leave a row with an empty or huge text unscored.")
 @jobs_option
 @click.option("--scheduler", metavar="ADDRESS", help="Score on this Dask cluster.")
 @table_options("A,B")
@@ -44,7 +43,6 @@ def command(
     out: str | None,
     output_format: str | None,
     probabilities: bool,
-    keep_going: bool,
     jobs: int | None,
     scheduler: str | None,
     table: "TableOptions",
@@ -59,7 +57,7 @@ def command(
     from sts.batch import parts
     from sts.batch.rows import Job, score_file, score_one
 
-    job = Job(open_model(model), table, probabilities, keep_going, jobs, scheduler, note, True)
+    job = Job(open_model(model), table, probabilities, jobs, scheduler, note, True, wants_raw())
     if pairs is not None and parts.writes_a_folder(pairs, out):
         if out is None:
             raise click.UsageError("for several files, name a folder with --out DIR")

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from lkb.errors import LimitError
+from lkb.io.files import library_writing
 from lkb.paths import StrPath
 from sts.datasets.checks import Pair
 from sts.models.neural.pretrained import load_pretrained, token_limit
@@ -76,5 +77,6 @@ class CrossEncoder:
         return Predictions(scores, probabilities)
 
     def save(self, folder: Path) -> None:
-        self.model.save_pretrained(folder)
-        self.tokenizer.save_pretrained(folder)
+        with library_writing(folder):
+            self.model.save_pretrained(folder)
+            self.tokenizer.save_pretrained(folder)

@@ -16,6 +16,7 @@ from sts.datasets.checks import Pair
 from sts.datasets.labelled_pairs import LabelledPairs
 from sts.models import loading
 from sts.models.folder import MANIFEST, Manifest
+from sts.models.leakage import already_learned
 from sts.models.neural import stacking
 from sts.models.neural.checkpoints import ResumableScorer, checkpoint_folder
 from sts.models.neural.transformer import Settings as TransformerSettings
@@ -24,7 +25,7 @@ from sts.models.scorer import Scorer
 from sts.models.settings import setting
 from sts.models.steps import Step, pack, unpack
 from sts.models.systems import system_module
-from sts.models.training import TrainOptions, train_with
+from sts.models.training import MIN_PAIRS, TrainOptions, train_with
 from sts.results import Predictions
 
 _TRANSLATION = ("translations", "translator", "translator_prompt")
@@ -98,6 +99,10 @@ def _members(settings: Settings) -> list[Member]:
     return members
 
 
+def member_systems(settings: Settings) -> list[str]:
+    return [member.system for member in _members(settings)]
+
+
 def _trained(member: Member, data: LabelledPairs, options: TrainOptions) -> Scorer:
     """Train into `options.out`, unless an earlier run already has."""
     if options.out and (options.out / MANIFEST).exists():
@@ -126,6 +131,16 @@ def train(data: LabelledPairs, options: TrainOptions) -> EnsembleScorer:
     if settings.join == "stack" and not (2 <= folds <= len(data) and data.scored.any()):
         raise InputError("stacking needs scores, and from 2 folds to as many as there are pairs")
 
+    # A shipped member's answers on its own training pairs would earn it too much trust.
+    fresh = ~already_learned((member.system for member in members), data)
+    if folds and not fresh.all():
+        if (left := (fresh & data.scored).sum()) < MIN_PAIRS:
+            raise InputError(
+                "a shipped member was trained on these pairs, so stacking cannot judge it; "
+                "add other pairs, or give --join average"
+            )
+        options.say(f"Stacking on the {left:,} scored pairs that are new to the shipped member")
+
     def stage(name: str) -> TrainOptions:
         options.say(f"Training {name}")
         return replace(options, out=checkpoint / name if checkpoint else None)
@@ -143,8 +158,9 @@ def train(data: LabelledPairs, options: TrainOptions) -> EnsembleScorer:
             ]
             for fold in range(folds)
         ]
-        by_fold = data[np.argsort(fold_of, kind="stable")]
-        steps = stacking.fit_stack(np.block(blocks), by_fold, options.seed)
+        order = np.argsort(fold_of, kind="stable")
+        table, by_fold = np.block(blocks)[fresh[order]], data[order[fresh[order]]]
+        steps = stacking.fit_stack(table, by_fold, options.seed)
     ensemble = EnsembleScorer(scorers, steps)
     ensemble.checkpoint = checkpoint
     return ensemble

@@ -85,8 +85,8 @@ def train(data: LabelledPairs, options: TrainOptions) -> TransformerScorer:
         raise InputError("no pair has a score; add a file with scores beside the labelled one")
     checkpoint = checkpoint_folder(data, options)
     if translator := _translator(settings):
-        data = replace(data, pairs=translator.pairs(data.pairs, remember=True))
-        dev = replace(dev, pairs=translator.pairs(dev.pairs, remember=True)) if dev else None
+        data = replace(data, pairs=translator.pairs(data.pairs))
+        dev = replace(dev, pairs=translator.pairs(dev.pairs)) if dev else None
 
     device = best_device(settings.device)
     torch.manual_seed(options.seed)

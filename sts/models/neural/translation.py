@@ -53,13 +53,11 @@ class Translator:
         self.known, self.model, self.prompt, self._device = known, model, prompt, device
         self._translating = threading.Lock()
 
-    def pairs(self, pairs: Sequence[Pair], remember: bool = False) -> list[Pair]:
+    def pairs(self, pairs: Sequence[Pair]) -> list[Pair]:
         texts = dict.fromkeys(_key(text) for pair in pairs for text in pair)
         english = {text: self.known[text] for text in texts if self.known.get(text)}
         if lacking := sorted((text for text in texts if text not in english), key=len):
             english.update(zip(lacking, self._translate(lacking), strict=True))
-        if remember:
-            self.known.update(english)
         return [(english[_key(a)], english[_key(b)]) for a, b in pairs]
 
     @cached_property

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 from sklearn.model_selection import GroupKFold
 
-from lkb.errors import InputError
+from lkb.errors import InputError, warn
 from sts.arrays import Array, Floats
 from sts.datasets.checks import Pair
 from sts.datasets.comparison import Answers, compare
 from sts.datasets.labelled_pairs import UNLABELLED, LabelledPairs
 from sts.datasets.metrics import METRICS
+from sts.models.leakage import already_learned
 from sts.models.settings import parse_settings
 from sts.models.systems import system_module
 from sts.models.training import MIN_PAIRS, Data, as_dataset
@@ -54,10 +55,12 @@ class Study:
         kb: Network = None,
         seed: int = 0,
         show_progress: bool = False,
+        say: Callable[[str], None] = warn,
     ) -> None:
         self.system, self.settings = system, dict(settings or {})
         self.train, self.test = as_dataset(data), None if test is None else as_dataset(test)
         self.folds, self.kb, self.seed, self.show_progress = folds, kb, seed, show_progress
+        self.say = say
         self.data = self.train if self.test is None else LabelledPairs.join([self.train, self.test])
         if (usable := (self.train.scored | self.train.labelled).sum()) < MIN_PAIRS:
             raise InputError(f"this needs {MIN_PAIRS} scored or labelled pairs; found {usable}")
@@ -73,6 +76,7 @@ class Study:
             kb=self.kb,
             seed=self.seed,
             show_progress=self.show_progress,
+            say=self.say,
         )
 
     def as_published(self) -> "Study":
@@ -91,16 +95,31 @@ class Study:
         design: Design = parse_settings(system_module(self.system).Settings, self.settings)
         return design
 
+    def _new_to_the_system(self) -> Array:
+        """Return the rows that a shipped model, alone or in an ensemble, was not trained on."""
+        module, systems = system_module(self.system), [self.system]
+        if hasattr(module, "member_systems"):
+            systems = module.member_systems(parse_settings(module.Settings, self.settings))
+        fresh = np.flatnonzero(~already_learned(systems, self.data))
+        if learned := len(self.data) - len(fresh):
+            known = f"the shipped model was trained on {learned:,} of the {len(self.data):,} pairs"
+            if len(fresh) < max(MIN_PAIRS, self.folds):
+                raise InputError(f"{known}, which would overrate it; cross-validate on others")
+            self.say(f"Testing on {len(fresh):,} pairs, as {known}")
+        return fresh
+
     @cached_property
     def splits(self) -> list[Split]:
         if self.test is not None:
             return [(np.arange(len(self.train)), np.arange(len(self.train), len(self.data)))]
         # Copies of a pair, in either order, stay in one fold.
-        groups = _group_numbers(self.data.pairs)
+        fresh = self._new_to_the_system()
+        groups = _group_numbers(self.data[fresh].pairs)
         if not 2 <= self.folds <= max(groups) + 1:
             raise InputError(f"folds must be from 2 to the {max(groups) + 1} distinct pairs")
         folds = GroupKFold(self.folds, shuffle=True, random_state=self.seed)
-        return list(folds.split(groups, groups=groups))
+        tests = (fresh[unseen] for _, unseen in folds.split(groups, groups=groups))
+        return [(np.setdiff1d(np.arange(len(self.data)), unseen), unseen) for unseen in tests]
 
     @cached_property
     def tested(self) -> Array:
