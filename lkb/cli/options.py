@@ -31,7 +31,7 @@ raw_option = click.option(
     is_flag=True,
     expose_value=False,
     callback=lambda ctx, _option, raw: ctx.meta.update(raw=raw),
-    help="In CSV and TSV, put no apostrophe before text that a spreadsheet would run.",
+    help="CSV for programs: commas, decimal points, and no apostrophe before a formula.",
 )
 _format_option = click.option(
     "--format",

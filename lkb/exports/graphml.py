@@ -1,5 +1,6 @@
 """GraphML, with the nodes and edges of `KnowledgeBase.to_networkx`."""
 
+import re
 from functools import partial
 from html import escape
 from typing import Any, TextIO
@@ -11,6 +12,12 @@ from lkb.io.tables.write import flat_cell
 from lkb.records import Link
 
 _TYPES = {"votes": "int", "confidence": "double"}
+_NOT_IN_AN_ID = re.compile(r"[^0-9A-Za-zÀ-ÖØ-öø-ÿ .-]")
+
+
+def _node_id(word: str) -> str:
+    """Return an NMTOKEN, as GraphML's schema requires: `d'água doce` is `d:27:água_doce`."""
+    return _NOT_IN_AN_ID.sub(lambda sign: f":{ord(sign[0]):X}:", word).replace(" ", "_")
 
 
 def _key(name: str, owner: str) -> str:
@@ -29,7 +36,7 @@ def write_graphml(selection: Selection, stream: TextIO) -> int:
         '<?xml version="1.0" encoding="UTF-8"?>\n'
         '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
     )
-    stream.write(_key("name", "graph") + _key("attribution", "graph"))
+    stream.write(_key("name", "graph") + _key("attribution", "graph") + _key("label", "node"))
     stream.writelines(_key(name, "edge") for name in Link._fields)
     stream.write('<graph edgedefault="undirected">\n' + _data("name", selection.title, "\n"))
     stream.write(_data("attribution", "\n".join(s.attribution for s in selection.sources), "\n"))
@@ -37,12 +44,14 @@ def write_graphml(selection: Selection, stream: TextIO) -> int:
     nodes: dict[str, Any] = {}
     for a, _, b, *_ in decoded(selection.fields):
         nodes |= dict.fromkeys(a.tolist() + b.tolist())
-    stream.writelines(f'<node id="{escape(word)}"/>\n' for word in nodes)
+    stream.writelines(
+        f'<node id="{_node_id(word)}">{_data("label", word)}</node>\n' for word in nodes
+    )
 
     *fields, last = Link._fields
     pieces: list[Piece] = [
-        (fields.index("a"), lambda word: f'<edge source="{escape(word)}"'),
-        (fields.index("b"), lambda word: f' target="{escape(word)}">'),
+        (fields.index("a"), lambda word: f'<edge source="{_node_id(word)}"'),
+        (fields.index("b"), lambda word: f' target="{_node_id(word)}">'),
         *((field, partial(_data, name)) for field, name in enumerate(fields)),
         (len(fields), partial(_data, last, ending="</edge>\n")),
     ]

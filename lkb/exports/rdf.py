@@ -110,6 +110,7 @@ def _network(selection: Selection, terms: Terms, counter: Iterator[int]) -> Iter
         if pos:
             facts.append((name("lexinfo:partOfSpeech"), name(f"lexinfo:{pos}")))
         yield entry, facts
+        yield name("lkb:lexicon"), ((name("lime:entry"), entry),)
         forms = [written, *(terms.text(other, "pt") for other in spellings.get(word, ()))]
         yield (
             form,

@@ -127,7 +127,9 @@ class Upload(Query):
 
     def table_options(self) -> TableOptions:
         names = tuple(name.strip() for name in self.columns.split(",")) if self.columns else ()
-        return TableOptions(names, self.header, self.delimiter, self.encoding, self.sheet, self.keep_going)
+        return TableOptions(
+            names, self.header, self.delimiter, self.encoding, self.sheet, self.keep_going
+        )
 
     @classmethod
     def row_type(cls) -> Any:

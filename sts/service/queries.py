@@ -72,7 +72,7 @@ class ScoreFileQuery(WithModel, Upload):
 
     format: FileFormat = "json"  # type: ignore[assignment]
     probabilities: bool = False
-    raw: Annotated[bool, Field(description="In CSV, write no apostrophe before a formula.")] = False
+    raw: Annotated[bool, Field(description="Plain CSV, with formulas as they are.")] = False
     limit: Limit = None
 
     def file_response(self, service: Service, path: Path, progress: Progress) -> Response:

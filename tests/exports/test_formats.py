@@ -148,9 +148,18 @@ def test_wn_imports_wn_lmf_with_senses_apart(tiny_kb, tmp_path, monkeypatch):
     assert "Linguateca" in wordnet.lexicons()[0].citation
 
 
+def test_the_rdf_lexicon_lists_every_entry(edited_kb):
+    graph = edited_kb.to_rdflib()
+    listed = graph.query("SELECT ?entry { [] a lime:Lexicon ; lime:entry ?entry }")
+    entries = graph.query("SELECT ?entry { ?entry a ontolex:LexicalEntry }")
+    assert set(listed) == set(entries) != set()
+
+
 def test_graphml_is_the_networkx_graph(edited_kb, tmp_path):
     export(edited_kb, "graphml", tmp_path / "out.graphml")
     graph = networkx.read_graphml(tmp_path / "out.graphml", force_multigraph=True)
+    assert all(re.fullmatch(r"[\w.:-]+", node) for node in graph) and "carro" in graph
+    graph = networkx.relabel_nodes(graph, dict(graph.nodes(data="label")))
     assert set(graph) == set(edited_kb.to_networkx())
     assert all({a, b} == {data["a"], data["b"]} for a, b, data in graph.edges(data=True))
     assert {tuple(map(data.get, lkb.Link._fields)) for *_, data in graph.edges(data=True)} == {

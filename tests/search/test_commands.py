@@ -68,10 +68,10 @@ def test_dedupe_keeps_columns_and_order(tickets, tiny_db, tmp_path):
     result = run_sts("dedupe", tickets, "--unique", "--out", tmp_path / "kept.csv", db=tiny_db)
     assert "1 of 4 rows" in result.stderr
     assert (tmp_path / "kept.csv").read_text(encoding="utf-8").splitlines() == [
-        "id,texto,group",
-        "007,O carro avariou.,'=a",
-        "2,,b",
-        "3,Onde fica o banco?,c",
+        "id;texto;group",
+        "007;O carro avariou.;'=a",
+        "2;;b",
+        "3;Onde fica o banco?;c",
     ]
 
 

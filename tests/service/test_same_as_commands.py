@@ -32,7 +32,7 @@ NOT_OPTIONS = {
     "queries",
     "keep-going",
 }
-TABLE_OPTIONS = {"columns", "header", "delimiter", "encoding", "sheet"}
+TABLE_OPTIONS = {"keep-going", "raw", "columns", "header", "delimiter", "encoding", "sheet"}
 A, B = "O cão viu o carro.", "O animal viu o automóvel."
 CASES = [
     ("related", {"word": "carros"}, {}),

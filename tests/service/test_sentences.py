@@ -19,9 +19,12 @@ PAIR = {"a": "O cão viu o carro.", "b": "O cão viu o automóvel."}
 
 def test_a_file_keeps_its_columns_and_order(client):
     reply = client.post("/api/sts/score/file?format=csv", content=FILE.encode("utf-16"))
-    first, second = csv.DictReader(io.StringIO(reply.text))
+    first, second = csv.DictReader(io.StringIO(reply.content.decode("utf-8-sig")), delimiter=";")
     assert (first["id"], first["nota"], second["nota"]) == ("007", "'=1+1", "NA")
-    assert float(first["score"]) == client.get("/api/sts/score", params=PAIR).json()[0]["score"]
+    assert (
+        float(first["score"].replace(",", "."))
+        == client.get("/api/sts/score", params=PAIR).json()[0]["score"]
+    )
     assert reply.headers["Lkb-Rows"] == "2"
     assert json.loads(reply.headers["Lkb-Notes"]) == ["upload, line 1: skipped as a title"]
 

@@ -107,7 +107,10 @@ def test_a_csv_keeps_its_dialect(score, tmp_path, content, start):
 
 def test_formulas_are_defused_unless_raw(score):
     assert ";'+351 912 345 670;'- urgente;" in score(FILES / "semicolons.csv").read_text()
-    assert ";+351 912 345 670;- urgente;" in score(FILES / "semicolons.csv", "--raw").read_text()
+    assert (
+        ',"12,50",+351 912 345 670,- urgente,'
+        in score(FILES / "semicolons.csv", "--raw").read_text()
+    )
 
 
 def test_libreoffice_in_portuguese_shows_the_same_cells_and_numeric_scores(score, tmp_path):
@@ -128,7 +131,7 @@ def test_libreoffice_in_portuguese_shows_the_same_cells_and_numeric_scores(score
         for name in ("formatted.csv", "scored.csv")
     )
     assert [line.rsplit(";", 2)[0] for line in after] == before
-    assert after[1].startswith("00042;") and ";85%;" in after[1] and "," in after[1].split(";")[-2]
+    assert after[1].startswith("00042;") and ";85%;12,50 €;" in after[1]
 
     (tmp_path / "in.csv").write_text(
         (FILES / "semicolons.csv").read_text() + "4;Sim.;Não.;1,5;=1+1;x\n"

@@ -130,9 +130,9 @@ def save_table(
 ) -> None:
     """Stream `rows` to `path`, in `output_format` or else the format that its name ends in.
 
-    `like` is the table that the rows came from. A CSV file keeps its dialect. If `columns` has new
-    ones after the table's, `rows` must be the table's in order, and a workbook is saved whole with
-    those columns added.
+    `like` is the table that the rows came from. A CSV file keeps its dialect, unless it is `raw`:
+    for programs, with no apostrophe before a formula. If `columns` has new ones after the table's,
+    `rows` must be the table's in order, and a workbook is saved whole with those columns added.
     """
     output_format = output_format or named_format(path)
     if output_format not in FILE_FORMATS:
@@ -141,7 +141,7 @@ def save_table(
         if output_format == "parquet":
             _write_parquet(rows, columns, draft, arrow_types or {})
         elif output_format != "xlsx":
-            dialect = (like.dialect if like else Dialect())._replace(raw=raw)
+            dialect = like.dialect if like and not raw else Dialect(raw=raw)
             with open_text_output(draft, path) as stream:
                 write_rows(rows, columns, output_format, stream, dialect)
         elif like and like.sheet and like.sheet.book.is_plain and len(columns) > len(like.columns):

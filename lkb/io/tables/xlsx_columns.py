@@ -9,7 +9,7 @@ import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 from xml.sax import ContentHandler, SAXException
 from xml.sax.saxutils import XMLGenerator
 from zipfile import ZIP64_LIMIT, ZIP_DEFLATED, ZipFile
@@ -49,7 +49,7 @@ class _LastColumn(ContentHandler):
 class _Copy(XMLGenerator):
     """Copies XML with its prefixes as they are, widening the ranges that cover the table."""
 
-    def __init__(self, out: IO[str], new: range, header_row: int | None) -> None:
+    def __init__(self, out: io.TextIOBase, new: range, header_row: int | None) -> None:
         super().__init__(out, "utf-8", short_empty_elements=True)
         self._new, self._header_row = new, header_row
 
@@ -71,7 +71,11 @@ class _Copy(XMLGenerator):
 
 class _SheetCopy(_Copy):
     def __init__(
-        self, out: IO[str], new: range, header_row: int | None, rows: Iterator[tuple[int, Cells]]
+        self,
+        out: io.TextIOBase,
+        new: range,
+        header_row: int | None,
+        rows: Iterator[tuple[int, Cells]],
     ) -> None:
         super().__init__(out, new, header_row)
         self._rows, self._next = rows, next(rows, (0, {}))
@@ -138,7 +142,9 @@ class _SheetCopy(_Copy):
 class _TableCopy(_Copy):
     """For a range formatted as a table, whose list of columns must agree with its header."""
 
-    def __init__(self, out: IO[str], new: range, header_row: int | None, header: Cells) -> None:
+    def __init__(
+        self, out: io.TextIOBase, new: range, header_row: int | None, header: Cells
+    ) -> None:
         super().__init__(out, new, header_row)
         self._header, self._added = dict(header), 0
         self._column = self._last_id = 0
