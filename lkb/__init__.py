@@ -14,10 +14,21 @@ from lkb.errors import (
 )
 from lkb.knowledge_base import KnowledgeBase
 from lkb.paths import StrPath, database_path
-from lkb.records import Edit, Entry, Form, GraphStats, Link, Related, SourceInfo, SourceOutcome
+from lkb.records import (
+    AnalysedToken,
+    Edit,
+    Entry,
+    Form,
+    GraphStats,
+    Link,
+    Related,
+    SourceInfo,
+    SourceOutcome,
+)
 from lkb.senses.records import Chain, CommonHypernym, Neighbour, Sense, Step
 
 __all__ = [
+    "AnalysedToken",
     "Chain",
     "CommonHypernym",
     "DatabaseError",

@@ -13,7 +13,7 @@ from lkb.graph.variety import parse_variety
 from lkb.graph.vocabulary import checked_word
 from lkb.paths import StrPath, database_path, edits_path
 from lkb.pos import parse_pos
-from lkb.records import Edit, Entry, Form, GraphStats, Link, Related, SourceInfo
+from lkb.records import AnalysedToken, Edit, Entry, Form, GraphStats, Link, Related, SourceInfo
 from lkb.relations import ANTONYM, BY_CODE, HYPERNYM, HYPONYM, SYNONYM, Relations
 from lkb.senses.records import Chain, CommonHypernym, Neighbour, Sense, SenseChoice, Step
 from lkb.storage.layout import SECONDS_BETWEEN_CHECKS
@@ -159,6 +159,22 @@ class KnowledgeBase:
     def completions(self, prefix: str, limit: int = 10) -> list[str]:
         """Return the most common words that start with `prefix`."""
         return self.snapshot().vocabulary.completions(prefix, checked_count("limit", limit) or 0)
+
+    # Running text
+
+    def analyse(self, text: str) -> list[AnalysedToken]:
+        """Return each token of `text`, with the lemma, class and features that it has there."""
+        from lkb.text.analysis import analyser
+
+        return analyser(self.snapshot()).analyse(text)
+
+    def analyse_many(self, texts: Iterable[str]) -> Iterator[list[AnalysedToken]]:
+        """Yield `analyse` of each text, faster, and reading `texts` only a little ahead."""
+        from lkb.text.analysis import analyser
+
+        if isinstance(texts, str):
+            raise InputError("analyse_many takes several texts; use analyse for one")
+        return analyser(self.snapshot()).analyse_many(texts)
 
     # Look-ups
 

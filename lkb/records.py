@@ -61,6 +61,34 @@ class Form(NamedTuple):
     features: str
 
 
+class Part(NamedTuple):
+    """One of the words of a contraction, or of a verb with pronouns."""
+
+    text: str
+    lemma: str
+    upos: str
+    features: str
+
+
+class AnalysedToken(NamedTuple):
+    """A word or a sign as it was typed, at `text[start:end]`, and what it is there."""
+
+    text: str
+    start: int
+    end: int
+    lemma: str
+    """Of a contraction, the preposition; of a verb with pronouns, the verb."""
+    pos: str
+    """noun, verb, adjective, adverb, determiner, pronoun, preposition, conjunction, numeral,
+    interjection, punctuation, symbol or other."""
+    features: str
+    upos: str
+    """The Universal Dependencies tag, which also tells names (PROPN) and auxiliaries (AUX)."""
+    parts: tuple[Part, ...]
+    multiword: str | None
+    """The lemma of the multiword that it belongs to, as in fim de semana."""
+
+
 class Edit(NamedTuple):
     """One of the user's changes. `action` is "add" or "block"."""
 

@@ -17,7 +17,7 @@ from lkb.records import Related
 _RELATIONS = ("synonym", "antonym", "hypernym", "hyponym")
 _CONTENT_TAGS = frozenset({"NOUN", "PROPN", "VERB", "AUX", "ADJ", "ADV"})
 _TABLE = "lkb"
-# The key of an extension's value at the first token, which is the one kind that Doc.from_docs keeps.
+# The key of an extension's value at the first token, the one kind that Doc.from_docs keeps.
 _SETTINGS = ("._.", "lkb_settings", 0, None)
 
 

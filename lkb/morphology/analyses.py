@@ -8,7 +8,7 @@ from lkb.morphology import nominals
 from lkb.morphology.clitics import bare_verbs
 from lkb.morphology.endings import inflections
 from lkb.morphology.frequency import forms_in_use
-from lkb.morphology.inflection import inflect, is_plural_noun, noun_gender, paradigm
+from lkb.morphology.inflection import BOUND_FORMS, inflect, is_plural_noun, noun_gender, paradigm
 from lkb.morphology.lemmas import usual_lemmas
 from lkb.morphology.nominals import NOMINAL
 from lkb.morphology.normal_form import lacks_only_accents, unaccented
@@ -65,7 +65,7 @@ def _nominal(score: float, lemma: str, pos: int, cell: str, entry: Entry | None)
         varies = nominals.feminine(lemma, pos) != lemma or degree == "Degree=Abs|"
         gender = "Fem" if "Fem" in cell else "Masc" if varies else None
     elif "Fem" in cell and not degree:
-        lemma, gender = nominals.feminine(lemma, pos), "Fem"
+        lemma, gender = inflect(lemma, pos, {"Gender": "Fem"}) or lemma, "Fem"
     else:
         gender = "Masc" if nominals.feminine(lemma, pos) != lemma else noun_gender(lemma)
     return [
@@ -141,10 +141,23 @@ def _cell_of_compound(text: str, lemma: str, pos: int) -> str:
     return "Number=Plur" * (len(text) > len(lemma))
 
 
+def _singulars(word: str) -> list[str]:
+    return [lemma for lemma, rule in inflections().candidates(word) if rule.pos == NOMINAL]
+
+
 def _guessed(text: str) -> Iterator[Analysis]:
     """Analyse a word that the lexicon lacks, by its ending and by which lemmas people write."""
     head, hyphen, last = text.rpartition("-")
     in_use = forms_in_use()
+    first, _, middle = head.partition("-")
+    if first not in BOUND_FORMS and (singulars := _singulars(first)):
+        # Países-membros and palavras-chave are plurals by their first word.
+        singular = max(singulars, key=lambda word: in_use.get(word, 0.0))
+        end = last if middle else max(_singulars(last) or [last], key=lambda w: in_use.get(w, 0.0))
+        lemma = "-".join(filter(None, (singular, middle, end)))
+        if singular in in_use:
+            yield from _nominal(0.0, lemma, NOUN, "Number=Plur", None)
+            return
     candidates: list[tuple[str, Rule | None]] = [(last, None), *inflections().candidates(last)]
     for lemma, rule in candidates:
         cell, score = _cells(rule)[0], in_use.get(lemma, 0.0) + (rule.weight if rule else 0.0)

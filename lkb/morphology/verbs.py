@@ -189,7 +189,7 @@ def conjugates_by(verb: str, rule: Rule) -> bool:
 
 @lru_cache(maxsize=1 << 11)
 def conjugation(verb: str) -> dict[str, list[str]]:
-    """Return the forms of each of `CELLS`, the usual one first; nothing for what is no infinitive."""
+    """Return the forms of each of `CELLS`, the usual one first, if `verb` is an infinitive."""
     governing = _governing_rows(verb)
     table: dict[str, list[str]] = {features: [] for features in CELLS}
     for slot, row in governing.items():

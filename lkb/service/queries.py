@@ -4,13 +4,13 @@ import math
 from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from fastapi import Response
 from pydantic import Field
 
 from lkb import KnowledgeBase, records
-from lkb.records import GraphStats, Link, Related, SourceInfo
+from lkb.records import Form, GraphStats, Link, Related, SourceInfo
 from lkb.senses.records import Chain, CommonHypernym, Neighbour, Sense, Step
 from lkb.service.limits import (
     BATCH_ITEMS,
@@ -24,6 +24,7 @@ from lkb.service.limits import (
     Pos,
     Relations,
     Steps,
+    Text,
     Variety,
     Word,
 )
@@ -36,6 +37,10 @@ if TYPE_CHECKING:
 
 class Lemma(NamedTuple):
     lemma: str
+
+
+class Inflected(NamedTuple):
+    form: str
 
 
 class KnownWord(NamedTuple):
@@ -69,6 +74,30 @@ class LemmasQuery(Query):
         return list(map(Lemma, service.kb.lemmas(**self.arguments())))
 
 
+class FormsQuery(Query):
+    """List every form of a word, with its features."""
+
+    word: Word
+    pos: Pos = None
+    variety: Variety = None
+
+    def answer(self, service: "Service") -> list[Form]:
+        return service.kb.forms(**self.arguments())
+
+
+class InflectQuery(Query):
+    """Give the form of a lemma that has these features, or no row if there is none."""
+
+    word: Word
+    features: Annotated[str, Field(max_length=500, description="As in Gender=Fem|Number=Plur.")]
+    pos: Pos = None
+    variety: Variety = None
+
+    def answer(self, service: "Service") -> list[Inflected]:
+        form = service.kb.inflect(self.word, self.pos, self.features, variety=self.variety)
+        return [Inflected(form)] if form else []
+
+
 class CompletionsQuery(Query):
     """List the most common words that start with these letters."""
 
@@ -88,6 +117,20 @@ class SuggestionsQuery(Query):
 
     def answer(self, service: "Service") -> list[KnownWord]:
         return list(map(KnownWord, service.kb.suggestions(**self.arguments())))
+
+
+# Running text
+
+
+class AnalyseQuery(Query):
+    """Give each token of a text its lemma, class and features, from its context."""
+
+    text: Text
+
+    def answer(self, service: "Service") -> list[dict[str, Any]]:
+        from lkb.text.analysis import as_row
+
+        return list(map(as_row, service.kb.analyse(self.text)))
 
 
 # Relations
@@ -326,6 +369,9 @@ QUERIES: dict[str, type[Query]] = {
     "common-hypernym": CommonHypernymQuery,
     "similarity": SimilarityQuery,
     "nearest": NearestQuery,
+    "forms": FormsQuery,
+    "inflect": InflectQuery,
+    "analyse": AnalyseQuery,
     "stats": StatsQuery,
     "sources": SourcesQuery,
     "edits": EditsQuery,

@@ -15,7 +15,7 @@ from lkb.paths import DATA
 
 _HEADER = """\
 # The gender of a noun, by its longest listed ending; ^ marks the start of the word.
-# Fitted by sts.recipe.genders on MorphoBr (Alencar, Cuconato and Rademaker; Apache 2.0) and data/core.
+# Fitted by sts.recipe.genders on MorphoBr (Alencar and others; Apache 2.0) and data/core.
 """
 _LEAST_ZIPF = 2.3
 _CLASSES = {"nm": "Masc", "nf": "Fem", "nmf": "Both"}
