@@ -88,6 +88,7 @@ class KnowledgeBase:
 
     @property
     def graphs(self) -> list[str]:
+        """The names that `graph=` takes."""
         return list(self.snapshot().graphs.by_name)
 
     @property

@@ -113,6 +113,7 @@ class LabelledPairs:
 
     @classmethod
     def join(cls, parts: Sequence["LabelledPairs"]) -> "LabelledPairs":
+        """Return several datasets as one."""
         offsets = np.cumsum([0, *(len(part.files) for part in parts)])
         return cls(
             [pair for part in parts for pair in part.pairs],

@@ -72,6 +72,7 @@ class PairFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.show_progress = show_progress
 
     def fit(self, X: Iterable[Any], y: object = None) -> Self:
+        """Load what the features need, and count document frequencies."""
         if not (pairs := checked_pairs(X, MAX_CHARACTERS)):
             raise InputError("features need at least one pair to be fitted on")
         self.families_ = family_names(self.families)
@@ -89,6 +90,7 @@ class PairFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def transform(self, X: Iterable[Any]) -> Floats:
+        """Return a row of features for each pair."""
         check_is_fitted(self)
         pairs = checked_pairs(X, MAX_CHARACTERS)
         table = np.empty((len(pairs), len(self.columns_)))
@@ -114,6 +116,7 @@ class PairFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return table
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
+        """Return the columns' names."""
         check_is_fitted(self)
         return np.array(self.columns_, dtype=object)
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -47,10 +48,13 @@ def test_the_examples_run(page, real_db, tmp_path):
     if module := OPTIONAL.get(page.name):
         require(find_spec(module), module)
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    (tmp_path / "lkb.db").symlink_to(real_db)  # so that edits stay in this folder
+    # As in a default install, no variable names the database. Edits stay beside the link.
+    (data := tmp_path / "data" / "lkb-pt").mkdir(parents=True)
+    (data / "lkb.db").symlink_to(real_db)
     (tmp_path / "page.py").write_text(as_script(page), encoding="utf-8")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    environment = os.environ | {"LKB_DB": str(tmp_path / "lkb.db"), "PATH": path}
+    environment = os.environ | {"XDG_DATA_HOME": str(data.parent), "PATH": path}
+    del environment["LKB_DB"]
     done = subprocess.run(
         [sys.executable, "page.py"], cwd=tmp_path, env=environment, capture_output=True, text=True
     )
@@ -69,6 +73,11 @@ def test_links_lead_somewhere(page):
         target = page.parent / file if file else page
         assert target.exists(), file
         assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
+
+
+def test_the_api_reference_is_current():
+    generated = runpy.run_path(str(ROOT / "docs/make_api.py"))["page"]()
+    assert text_of(ROOT / "docs/api.md") == generated, "run: python docs/make_api.py"
 
 
 def test_the_readme_lists_every_page():
