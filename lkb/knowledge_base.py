@@ -177,6 +177,12 @@ class KnowledgeBase:
             raise InputError("analyse_many takes several texts; use analyse for one")
         return analyser(self.snapshot()).analyse_many(texts)
 
+    def convert(self, text: str, variety: str | None = None) -> str:
+        """Return `text` in the spelling, the words and the progressive of "pt-PT" or "pt-BR"."""
+        from lkb.text.conversion import convert
+
+        return convert(self.snapshot(), text, variety or self.variety)
+
     # Look-ups
 
     def related(

@@ -121,8 +121,7 @@ def _expanded(text: str, reading: Reading) -> Iterator[Analysis]:
         if share > _RARE_CLASS or verb.endswith("ar"):
             first = text.partition(" ")[0]
             rules = [r for w, r in inflections().candidates(first) if w == verb and r.pos == VERB]
-            for each in rules or [None]:
-                yield from _verb(score + share, lemma, each, entry)
+            yield from _verb(score + share, lemma, rules[0] if rules else None, entry)
 
 
 def _feminine_noun(text: str, rule: Rule) -> tuple[str, int, str]:

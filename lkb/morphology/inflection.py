@@ -62,11 +62,15 @@ def noun_gender(lemma: str) -> str | None:
     words = SEPARATOR.split(lemma)[::2]
     if len(words) > 1 and "-" in lemma and words[0] in _VERBS and words[1] not in _GUARDS:
         return None if lemma in ("porta-voz", "guarda-redes", "guarda-costas") else "Masc"
+    if len(words) > 1 and (listed := nominals.listed_gender(lemma)):
+        return listed
     heads = _inflecting_parts(words, NOUN, "-" in lemma)
     if not heads:
         return "Masc"
     head = words[heads[0]]
-    return nominals.gender(head[:-1] if is_plural_noun(head) else head)
+    if is_plural_noun(head):
+        head = head[:-3] + "ão" if head.endswith("ões") else head[:-1]
+    return nominals.gender(head)
 
 
 def is_plural_noun(lemma: str) -> bool:

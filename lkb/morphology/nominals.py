@@ -257,6 +257,11 @@ def _genders() -> dict[str, str]:
     return {ending: name for name, endings in rows("genders.tsv") for ending in endings.split()}
 
 
+def listed_gender(noun: str) -> str | None:
+    """Return the gender of a noun that is listed whole, as an exception to its ending."""
+    return _genders().get("^" + noun, "").replace("Both", "") or None
+
+
 def gender(noun: str) -> str | None:
     """Return "Masc" or "Fem" for a simple noun in the singular, and None if it may be either."""
     genders, marked = _genders(), "^" + noun

@@ -43,6 +43,10 @@ class Inflected(NamedTuple):
     form: str
 
 
+class Rewritten(NamedTuple):
+    text: str
+
+
 class KnownWord(NamedTuple):
     word: str
 
@@ -131,6 +135,16 @@ class AnalyseQuery(Query):
         from lkb.text.analysis import as_row
 
         return list(map(as_row, service.kb.analyse(self.text)))
+
+
+class ConvertQuery(Query):
+    """Write a text in the spelling, the words and the progressive of pt-PT or of pt-BR."""
+
+    text: Text
+    to: Annotated[Name, Field(description="pt-PT or pt-BR.")]
+
+    def answer(self, service: "Service") -> list[Rewritten]:
+        return [Rewritten(service.kb.convert(self.text, self.to))]
 
 
 # Relations
@@ -372,6 +386,7 @@ QUERIES: dict[str, type[Query]] = {
     "forms": FormsQuery,
     "inflect": InflectQuery,
     "analyse": AnalyseQuery,
+    "convert": ConvertQuery,
     "stats": StatsQuery,
     "sources": SourcesQuery,
     "edits": EditsQuery,

@@ -19,6 +19,20 @@ _HEADER = """\
 """
 _LEAST_ZIPF = 2.3
 _CLASSES = {"nm": "Masc", "nf": "Fem", "nmf": "Both"}
+# Loanwords and others that MorphoBr lacks, or gives both genders for the sake of a rare homograph.
+_OWN = {
+    "Fem": "aids van t-shirt sweatshirt pen box bandolete curgete courgette manete retrete etar "
+    "trotinete tiroide tireoide parvoíce semifinal liminar cassete moto foto carne penalidade "
+    "prestação segurança selfie live internet web homepage playlist startup app pizza lingerie "
+    "catedral vogal variável filial credencial espiral",
+    "Masc": "anião lixão cardigã vaga-lume defesa-central irã vietnã cromossoma ribossoma balde "
+    "abacaxi restaurante uniforme sanduíche bilião detergente plano estepe carpete pivô",
+    "Both": "cara polícia estafeta autarca bandeirinha colega atleta guia caixa grama capital rádio "
+    "modelo jovem chefe intérprete líder fã mártir indígena camarada personagem "
+    "hóspede cúmplice",
+}
+# Elsewhere, two genders in MorphoBr mostly stand for two words.
+_OF_PEOPLE = ("ista", "nte", "ense", "ita", "crata", "cida", "iatra", "peuta", "nauta", "al", "vel")
 
 
 def _genders(morphobr: Path) -> dict[str, str]:
@@ -33,14 +47,16 @@ def _genders(morphobr: Path) -> dict[str, str]:
     found = {}
     for form, readings in seen.items():
         kinds = {kind for is_lemma, kind in readings if is_lemma == max(readings)[0]}
-        found[form] = kinds.pop() if len(kinds) == 1 else "Both"
+        kind = kinds.pop() if len(kinds) == 1 else "Both"
+        if kind != "Both" or (form.endswith(_OF_PEOPLE) and not form.endswith("uita")):
+            found[form] = kind
     core: dict[str, str] = {}
     for file in sorted((DATA / "core").glob("*.txt")):
         for line in file.read_text(encoding="utf-8").splitlines():
             lemma, kind, *_ = [*line.split("|"), ""]
             if kind in _CLASSES and lemma.isalpha():
                 core.setdefault(lemma.lower(), _CLASSES[kind])
-    return found | core
+    return found | core | {noun: kind for kind, nouns in _OWN.items() for noun in nouns.split()}
 
 
 def _endings(nouns: dict[str, str], ending: str, inherited: str) -> Iterator[tuple[str, str]]:
@@ -60,11 +76,14 @@ def _endings(nouns: dict[str, str], ending: str, inherited: str) -> Iterator[tup
 
 def main(morphobr: Path) -> None:
     nouns = {"^" + noun: kind for noun, kind in _genders(morphobr).items()}
-    found = list(_endings(nouns, "", ""))
+    compounds = [(noun, nouns.pop(noun)) for noun in list(nouns) if "-" in noun]
+    found = [*_endings(nouns, "", ""), *compounds]
     lines = [
         f"{kind}\t{line}\n"
         for kind in _CLASSES.values()
-        for line in textwrap.wrap(" ".join(ending for ending, of in found if of == kind), 92)
+        for line in textwrap.wrap(
+            " ".join(ending for ending, of in found if of == kind), 92, break_on_hyphens=False
+        )
     ]
     (DATA / "words" / "genders.tsv").write_text(_HEADER + "".join(lines), encoding="utf-8")
 

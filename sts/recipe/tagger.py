@@ -158,7 +158,7 @@ def _as_typed(words: list[Word], options_of: Candidates, chance: random.Random) 
     return words
 
 
-class _Network(nn.Module):
+class _Network(nn.Module):  # type: ignore[misc]
     def __init__(self, feature_count: int, label_count: int) -> None:
         super().__init__()
         self.embeddings = nn.EmbeddingBag(feature_count, _WIDTH, mode="sum", sparse=True)

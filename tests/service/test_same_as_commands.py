@@ -54,6 +54,7 @@ CASES = [
     ("forms", {"word": "carros"}, {"pos": "noun"}),
     ("inflect", {"word": "cão", "features": "Number=Plur"}, {}),
     ("analyse", {"text": "Deu-lhe o carro do pai."}, {}),
+    ("convert", {"text": "Estou a ver o ecrã."}, {"to": "pt-BR"}),
     ("stats", {}, {}),
     ("sources", {}, {}),
     ("sts/score", {"a": A, "b": B}, {"model": "jaccard+", "probabilities": True}),
