@@ -22,13 +22,26 @@ class Phrases(Generic[Value]):
             phrase[:length] for phrase in self._values for length in range(1, len(phrase))
         }
         self._first_words = frozenset(phrase[0] for phrase in self._values)
+        self._single_words = frozenset(phrase[0] for phrase in self._values if len(phrase) == 1)
+        self._first_pairs = frozenset(phrase[:2] for phrase in self._values)
+
+    def _may_match(self, forms: Sequence[str], lemmas: Sequence[str]) -> bool:
+        """Most texts have no phrase, which sets can tell without a loop in Python."""
+        singles, pairs = self._single_words, self._first_pairs
+        for first in (forms, lemmas):
+            if singles and not singles.isdisjoint(first):
+                return True
+            for second in (forms, lemmas):
+                if not pairs.isdisjoint(zip(first, second[1:], strict=False)):
+                    return True
+        return False
 
     def matches(
         self, forms: Sequence[str], lemmas: Sequence[str] | None = None
     ) -> Iterator[PhraseMatch[Value]]:
         """Yield every match, by where it starts, and the shortest first."""
         lemmas, first_words = lemmas or forms, self._first_words
-        for start, form in enumerate(forms):
+        for start, form in enumerate(forms if self._may_match(forms, lemmas) else ()):
             if form not in first_words and lemmas[start] not in first_words:
                 continue
             openings: list[Phrase] = [()]

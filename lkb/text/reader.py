@@ -60,6 +60,11 @@ def rewrite(words: list[str], spans: list[Span] | None, changes: Iterable[Rewrit
         words[start:end] = new
 
 
+def _is_date(form: str) -> bool:
+    """Without its year, 2-0 is no date."""
+    return DATE.fullmatch(form) is not None and form.count("-") != 1
+
+
 def _joined(prefix: str, word: str) -> str:
     """Write contra-ordenação and e-mail as the 1990 spelling does, or as people type them."""
     return prefix + word[0] * (prefix[-1] in "aeio" and word[0] in "rs") + word
@@ -158,7 +163,7 @@ class Reader:
             return []
         if form.isalpha():
             return self._letters(form, typed, alone)
-        if form.endswith("$") or ADDRESS.fullmatch(typed) or DATE.fullmatch(form):
+        if form.endswith("$") or ADDRESS.fullmatch(typed) or _is_date(form):
             return [form]
         parts = form.split("-")
         if verbs := len(parts) > 1 and bare_verbs(form):
@@ -174,7 +179,7 @@ class Reader:
             form = self._speller.unstretched(form)
         if form not in self._shorthand:
             if self._speller:
-                form = self._speller.corrected(form, may_be_name=typed.istitle())
+                form = self._speller.corrected(form, may_be_name=not typed.islower())
             return [self._usual(form)]
         capitals = typed.isupper() and len(form) <= _LONGEST_ACRONYM and form != "ñ"
         if not is_ambiguous(form):

@@ -12,7 +12,7 @@ _TAKE_A_LETTER = word_set(
     "fator proteína linguagem nível setor fila"
 )
 _NEVER_AFTER_A_PREPOSITION = word_set("e ou de do da em no na com para por max plus")
-_PREPOSITIONS = word_set("c d p pro")
+_PREPOSITIONS = word_set("c d p s pro")
 # `num` is em um, but before one of these it is não.
 _VERBS_OF_CHAT = word_set(
     "sei quero consigo consegui posso tenho tem está estou é foi era vai vou dá deu funciona abre "

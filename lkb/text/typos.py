@@ -3,29 +3,40 @@
 import re
 from collections.abc import Callable, Iterator
 
-_LETTERS = "abcdefghijlmnopqrstuvxzç"
-# Letters that sound alike, where the mistake is more than one letter.
-_SOUNDS = (("ss", "ç"), ("ch", "x"), ("ss", "c"), ("sc", "ss"), ("xc", "ss"), ("lh", "li"))
-_SOUNDS += (("qu", "k"), ("ão", "aum"), ("ao", "aum"))
+from lkb.morphology.lists import word_pairs
+from lkb.text.tokens import stem
+
+_LETTERS = "abcdefghijlmnopqrstuvxz"
+# Letters that sound alike, or lie side by side on a keyboard.
+_SOUNDS = word_pairs(
+    "ss:ç ss:c sc:ss xc:ss ch:x s:z s:c s:ç c:ç x:z x:s g:j m:n t:d p:b f:v e:i o:u l:u lh:li qu:k "
+    "ão:aum ao:aum"
+)
+_KEYBOARD = "qwertyuiop asdfghjkl zxcvbnm"
+_ENDINGS = ("ar", "er", "ir", "a", "o", "e")
 _STRETCH = re.compile(r"(\w)\1{2,}|([aeiou])\2$")
 _LAUGHTER = re.compile(r"k{3,}|(?:rs){2,}r?|[ah]?(?:h[aeu]+){2,}h?")
-_SHORTEST, _LONGEST = 5, 24
+_SHORTEST, _SHORTEST_NAME, _LONGEST = 6, 9, 24
 # On the Zipf scale. Brands and names that no dictionary lists are at least this common.
-_COMMON, _MARGIN = 3.0, 2.0
+_COMMON, _MARGIN = 3.0, 1.8
 
 
-def _one_edit_away(form: str) -> Iterator[str]:
-    for place in range(len(form) + 1):
-        head, tail = form[:place], form[place:]
-        yield head + tail[1:]
-        yield head + tail[1:2] + tail[:1] + tail[2:]
+def _intended(form: str) -> Iterator[tuple[str, float]]:
+    """Yield what `form` may be a typo for, and how likely that kind of typo is, as a log10."""
+    for place in range(len(form)):
+        head, letter, tail = form[:place], form[place], form[place + 1 :]
+        yield head + tail[:1] + letter + tail[1:], 1.2
+        for one, other in _SOUNDS:
+            for typed, meant in ((one, other), (other, one)):
+                if form.startswith(typed, place) and (place or len(typed + meant) > 2):
+                    yield head + meant + form[place + len(typed) :], 1.2
         # Another first letter is more often another word, and another last one another form.
         if place:
-            yield from (head + letter + tail for letter in _LETTERS)
-        if 0 < place < len(form) - 1:
-            yield from (head + letter + tail[1:] for letter in _LETTERS)
-    for one, other in _SOUNDS:
-        yield from (form.replace(one, other), form.replace(other, one))
+            yield from ((head + lost + letter + tail, 1 + (lost == letter)) for lost in _LETTERS)
+        if place and (tail or letter == head[-1]):
+            yield head + tail, 2 * (letter == head[-1])
+        if place and tail and (key := _KEYBOARD.find(letter)) > 0:
+            yield from ((head + near + tail, 0) for near in _KEYBOARD[key - 1 : key + 2 : 2])
 
 
 class Speller:
@@ -37,19 +48,33 @@ class Speller:
         """Return muito for muuuito, and carro for carrrro."""
         if _LAUGHTER.fullmatch(form):
             return "kkk"
-        if not _STRETCH.search(form) or set(form) <= set("ivxw") or self._is_word(form):
+        if (
+            not _STRETCH.search(form)
+            or len(set(form)) == 1
+            or set(form) <= set("ivx")
+            or self._is_word(form)
+        ):
             return form
         single, double = (_STRETCH.sub(lambda run: run[0][:n], form) for n in (1, 2))  # noqa: B023
         return max(single, double, form, key=self._zipf)
 
     def corrected(self, form: str, may_be_name: bool = False) -> str:
-        """Return the common word that `form` is one slip away from, unless it is a word itself."""
+        """Return the common word that `form` is one typo away from, unless it is a word itself."""
         seen = self._zipf(form)
-        if seen >= _COMMON or (seen and may_be_name) or not _SHORTEST <= len(form) <= _LONGEST:
+        shortest = _SHORTEST_NAME if may_be_name else _SHORTEST
+        if seen >= _COMMON or (seen and may_be_name) or not shortest <= len(form) <= _LONGEST:
             return form
-        least = max(_COMMON, seen + _MARGIN)
-        near = [word for word in set(_one_edit_away(form)) if self._zipf(word) >= least]
-        if not near or self._is_word(form):
+        if self._is_word(form):
             return form
-        # A lost or swapped letter is likelier than a stray or a wrong one.
-        return max(near, key=lambda word: (self._zipf(word) + (set(form) <= set(word)), word))
+        least, meant = max(_COMMON, seen + _MARGIN), self.intended(form)
+        near = [word for word in meant if self._zipf(word) >= least]
+        return max(near, key=lambda word: (self._zipf(word) + meant[word], word), default=form)
+
+    def intended(self, form: str) -> dict[str, float]:
+        """Return the strings that `form` may be a typo for, each with how likely the typo is."""
+        # No list has every derivative, such as desmarcação. So no letter is added to or
+        # taken from one, unless it is doubled.
+        root = stem(form)
+        derived = root != form and any(self._is_word(root + ending) for ending in _ENDINGS)
+        found = sorted(_intended(form), key=lambda candidate: candidate[1])
+        return {word: odds for word, odds in found if odds > 1 or not derived}

@@ -100,7 +100,7 @@ _METRIC = {
 # A duration takes the next unit when it is a whole number of them. 24 horas is also a time of day.
 _NEXT_UNIT = {"segundo": ("minuto", 1), "minuto": ("hora", 1), "hora": ("dia", 2)}
 _NEXT_UNIT |= {"dia": ("semana", 1), "mês": ("ano", 1)}
-_CURRENCIES = word_set("r$ € us$ $ £")
+_CURRENCIES = word_set("r$ € us$ $ £ eur usd brl")
 _MONEY = word_set("real euro dollar pound")
 UNIT_WORDS = frozenset(word for unit in _UNITS.values() for word in unit[:2]) | frozenset(MONTHS)
 

@@ -1,38 +1,54 @@
 """From a pair of texts to the two lists of words that a model compares."""
 
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
-from sts.alignment.equivalents import Equivalents, with_accents
-from sts.alignment.grid import WordPair
+from sts.alignment.equivalents import Equivalents, with_accents, without_typos
+from sts.alignment.format1 import Format1Reader
 from sts.alignment.lexicon import Lexicon
 from sts.alignment.links import Links
-from sts.alignment.words import Reader
+from sts.alignment.words import Word, WordPair, WordReader
 
 if TYPE_CHECKING:
     from lkb import KnowledgeBase
+
+_SUSPECT = attrgetter("suspect")
+
+
+def reader_class(lexicon: Lexicon) -> type[WordReader]:
+    return Format1Reader if lexicon.real_words is None else WordReader
 
 
 class Aligner:
     """Holds for one revision of the network. Without `kb`, it knows only the lexicon."""
 
     def __init__(self, lexicon: Lexicon, kb: "KnowledgeBase | None") -> None:
-        self.lexicon = lexicon
+        self.lexicon, kind = lexicon, reader_class(lexicon)
         self._made_for = kb, None if kb is None else kb.revision
-        self.links = None if kb is None else Links(kb)
+        self.links = None if kb is None else Links(kb, kind.function_words, kind is WordReader)
         if self.links is None:
-            self.reader = Reader(lexicon)
+            self.reader = kind(lexicon)
         else:
-            self.reader = Reader(lexicon, self.links.lemmas, self.links.node)
+            self.reader = kind(lexicon, self.links.lemmas, self.links.node)
         self.equivalents = Equivalents(self.reader, kb)
 
     def holds_for(self, kb: "KnowledgeBase | None") -> bool:
         return self._made_for == (kb, None if kb is None else kb.revision)
 
+    def _accented(self, words: list[Word], other: list[Word]) -> list[Word]:
+        bare = not all(word.text.isascii() for word in words)
+        return with_accents(words, other, self.reader, bare)
+
     def read(self, a: str, b: str, spans: bool = False) -> WordPair:
         read = self.reader.read_with_spans if spans else self.reader.read
         first, second = read(a), read(b)
         if a.isascii() and not b.isascii():
-            first = with_accents(first, second)
+            first = self._accented(first, second)
         elif b.isascii() and not a.isascii():
-            second = with_accents(second, first)
-        return self.equivalents.unified(first, second), self.equivalents.unified(second, first)
+            second = self._accented(second, first)
+        first, second = self.equivalents.unified(first, second)
+        if any(map(_SUSPECT, first)):
+            first = without_typos(first, second, self.reader)
+        if any(map(_SUSPECT, second)):
+            second = without_typos(second, first, self.reader)
+        return first, second

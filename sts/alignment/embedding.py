@@ -6,8 +6,9 @@ from itertools import chain
 
 import numpy as np
 
+from sts.alignment.aligner import reader_class
 from sts.alignment.lexicon import MODELS, NO_VECTOR, VECTOR_SCALE, Lexicon, load_lexicon
-from sts.alignment.words import Reader, Word, records, zipf_frequencies
+from sts.alignment.words import Word, records, zipf_frequencies
 
 _WORDS_IN_A_BLOCK = 10_000
 # Words weigh a / (a + frequency), as in Arora et al.'s SIF. This is a's place on the Zipf scale.
@@ -48,7 +49,7 @@ class Embedder:
 
     def __init__(self) -> None:
         self.lexicon = load_lexicon(MODELS / "fast")
-        self.reader = Reader(self.lexicon)
+        self.reader = reader_class(self.lexicon)(self.lexicon)
         self.dimensions: int = self.lexicon.vectors.shape[1]
 
     def read(self, text: str) -> list[Word]:

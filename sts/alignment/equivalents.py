@@ -4,75 +4,41 @@ They are the user's own synonyms and the pairs of pt-PT and pt-BR words. A model
 weigh them as evidence, and it has never met the user's jargon.
 """
 
-from operator import attrgetter
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from lkb.morphology.normal_form import unaccented
 from lkb.morphology.varieties import variety_pairs
-from sts.alignment.closed_classes import FUNCTION_WORDS
-from sts.alignment.grid import WordPair
-from sts.alignment.words import Reader, Word, spellings
+from lkb.text.phrases import Phrase, PhraseMatch, Phrases
+from sts.alignment.words import FUNCTION_WORDS, Word, WordPair, WordReader, lemmas, spellings
 
 if TYPE_CHECKING:
     from lkb import KnowledgeBase
 
-Phrase = tuple[str, ...]
-_TEXT, _LEMMA = attrgetter("text"), attrgetter("lemma")
+Matches = list[PhraseMatch[Phrase]]
 
 
-class _Rule(NamedTuple):
-    rare: Phrase
-    common: Phrase
-    sign: str
-    """A word of `common` to test for before searching."""
-
-
-def _find(phrase: Phrase, words: list[Word]) -> list[int]:
-    """Return where `phrase` starts in `words`, inflected or not, without overlaps."""
-    found: list[int] = []
-    first = {phrase[0], f"{phrase[0]}s"}
-    for start, word in enumerate(words[: max(0, len(words) - len(phrase) + 1)]):
-        if word.text not in first and word.lemma not in first and word.other_lemma not in first:
-            continue
-        clear = not found or start >= found[-1] + len(phrase)
-        if clear and all(
-            wanted in words[start + n][:3] or words[start + n].text == f"{wanted}s"
-            for n, wanted in enumerate(phrase)
-        ):
-            found.append(start)
-    return found
-
-
-def _rewritten(rule: _Rule, words: list[Word], other: list[Word]) -> list[Word]:
-    there = _find(rule.common, other)
-    if not there or _find(rule.rare, other):
-        return words
-    # "cartão" must not be found inside "cartão multibanco" when that is its replacement.
-    kept = {start + n for start in _find(rule.common, words) for n in range(len(rule.common))}
-    replacement, result = other[there[0] : there[0] + len(rule.common)], list(words)
-    for start in reversed(_find(rule.rare, words)):
-        end = start + len(rule.rare)
-        if not kept.issuperset(range(start, end)):
-            first, last = words[start].span, words[end - 1].span
-            span = first and last and (first[0], last[1])
-            result[start:end] = [word._replace(span=span) for word in replacement]
-    return result
+def _with_plurals(phrase: Phrase) -> Iterator[Phrase]:
+    """The user's words may be new, and so have no lemma."""
+    yield phrase
+    yield (f"{phrase[0]}s", *phrase[1:])
+    yield tuple(word if word in FUNCTION_WORDS else f"{word}s" for word in phrase)
 
 
 class Equivalents:
-    def __init__(self, reader: Reader, kb: "KnowledgeBase | None") -> None:
+    def __init__(self, reader: WordReader, kb: "KnowledgeBase | None") -> None:
         self._reader = reader
         in_force = {self._phrases(a, b): True for a, b, _ in variety_pairs()}
         for edit in kb.edits() if kb is not None else ():
             if edit.relation == "synonym":
                 in_force[self._phrases(edit.a, edit.b)] = edit.action == "add"
-        self._rules: dict[str, list[_Rule]] = {}
+        self._commoner: dict[Phrase, list[Phrase]] = {}
         for (common, rare), holds in in_force.items():
             if holds and rare != common:
-                key, rule = max(rare, key=self._rank), _Rule(rare, common, max(common, key=len))
-                self._rules.setdefault(key, []).append(rule)
-                self._rules.setdefault(f"{key}s", []).append(rule)
-        self._keys = frozenset(self._rules)
+                self._commoner.setdefault(rare, []).append(common)
+        phrases = [phrase for pair in in_force for phrase in pair]
+        plurals = [(form, phrase) for phrase in phrases for form in _with_plurals(phrase)]
+        self._known = Phrases([*plurals, *zip(phrases, phrases, strict=True)])
 
     def _rank(self, form: str) -> int:
         return self._reader.lexicon.index.get(form, len(self._reader.lexicon.forms))
@@ -83,38 +49,55 @@ class Equivalents:
         common, rare = sorted(phrases, key=lambda phrase: (max(map(self._rank, phrase)), phrase))
         return common, rare
 
-    def unified(self, words: list[Word], other: list[Word]) -> list[Word]:
-        """Return `words`, with the wording of `other` where that is equivalent and more common."""
-        keys = self._keys.intersection(map(_LEMMA, words))
-        keys |= self._keys.intersection(map(_TEXT, words))
-        if keys:
-            there = {*map(_TEXT, other), *map(_LEMMA, other)}
-            rules = {
-                rule
-                for key in keys
-                for rule in self._rules[key]
-                if rule.sign in there or f"{rule.sign}s" in there
-            }
-            for rule in sorted(rules, key=lambda rule: (-len(rule.rare), rule)):
-                words = _rewritten(rule, words, other)
-        return words
+    def _rewritten(self, pair: WordPair, own: Matches, others: Matches) -> list[Word]:
+        (words, other), there = pair, {match.value: match for match in reversed(others)}
+        result = list(words)
+        for start, end, phrase in reversed(own):
+            twins = [there[common] for common in self._commoner.get(phrase, ()) if common in there]
+            if twins and phrase not in there:
+                first, last = words[start].span, words[end - 1].span
+                span = first and last and (first[0], last[1])
+                result[start:end] = [w._replace(span=span) for w in other[slice(*twins[0][:2])]]
+        return result
+
+    def unified(self, a: list[Word], b: list[Word]) -> WordPair:
+        """Give each text the other's wording, where that is equivalent and more common."""
+        if not (in_a := self._known.longest(spellings(a), lemmas(a))):
+            return a, b
+        if not (in_b := self._known.longest(spellings(b), lemmas(b))):
+            return a, b
+        return self._rewritten((a, b), in_a, in_b), self._rewritten((b, a), in_b, in_a)
 
 
-def with_accents(words: list[Word], other: list[Word]) -> list[Word]:
-    """Give a text typed without accents those of the other text: `e` may be `é`."""
+def with_accents(
+    words: list[Word], other: list[Word], reader: WordReader, bare: bool
+) -> list[Word]:
+    """Give a text typed without accents those of the other text: `e` may be `é`.
+
+    A content word that is right as it stands (maca, pais) changes only between words that the
+    texts share, and only if the text is `bare`: it is known to have lost other accents.
+    """
     accented = {unaccented(w.text): n for n, w in enumerate(other) if not w.text.isascii()}
-    if not accented:
-        return words
-    plain = [unaccented(word.text) for word in words]
-    if len(words) == len(other) > 1 and plain == [unaccented(word.text) for word in other]:
-        return [twin._replace(span=word.span) for word, twin in zip(words, other, strict=True)]
-    result, there = list(words), set(map(_TEXT, other))
-    for place, word in enumerate(words):
-        if (twin := accented.get(plain[place])) is None or word.text in there:
+    result, there = list(words), set(spellings(other)) if accented else set()
+    for place, word in enumerate(words if accented else ()):
+        if (twin := accented.get(word.text)) is None or word.text in there:
             continue
-        # Most such words are spelled right in both texts: `os pais` is not `o país`.
-        if word.text in FUNCTION_WORDS or _company(words, place) & _company(other, twin):
+        safe = word.text in FUNCTION_WORDS or not reader.is_word(word.text)
+        # As a verb's form, it is hardly what was meant: duvida, secretaria, pratica.
+        doubtful = bare or word.lemma.endswith("r")
+        if safe or (doubtful and _company(words, place) & _company(other, twin)):
             result[place] = other[twin]._replace(span=word.span)
+    return result
+
+
+def without_typos(words: list[Word], other: list[Word], reader: WordReader) -> list[Word]:
+    """Read a form that is no word as the other text's word that is one typo away."""
+    result, there = list(words), {word.text: word for word in other}
+    for place, word in enumerate(words):
+        if word.suspect and word.text not in there:
+            for meant in sorted(there.keys() & reader.intended(word.text))[:1]:
+                if not there[meant].suspect:
+                    result[place] = there[meant]._replace(span=word.span)
     return result
 
 

@@ -22,13 +22,38 @@ VECTOR_SCALE = 300.0
 class Lexicon:
     """Word forms, the most common first, with their usual spelling, lemmas and vector."""
 
-    def __init__(self, forms: Sequence[str], table: np.ndarray, vectors: np.ndarray) -> None:
+    def __init__(
+        self,
+        forms: Sequence[str],
+        table: np.ndarray,
+        vectors: np.ndarray,
+        real_words: np.ndarray | None = None,
+    ) -> None:
         self.forms = tuple(forms)  # unlike a list, the garbage collector walks it only once
         self.index = dict(zip(self.forms, range(len(self.forms)), strict=True))
         self.table = table
         """A row for each form. Spellings and lemmas are indexes into `forms`."""
         self.vectors = vectors
         """Unit vectors times VECTOR_SCALE, as int8. The forms of a lemma share a row."""
+        self.real_words = real_words
+        """The sorted CRC-32 of each form that is a word and no typo. Model format 1 has none."""
+
+    def usual_spelling(self, form: str) -> str:
+        index = self.index.get(form)
+        return form if index is None else self.forms[self.table.item(index, SPELLING)]
+
+    def zipf(self, form: str) -> float:
+        """Return how common a form's usual spelling is, or 0."""
+        index = self.index.get(form)
+        return 0.0 if index is None else self.table.item(index, CENTIZIPF) / 100
+
+    def is_word(self, form: str) -> bool:
+        if self.real_words is None:
+            return form in self.index
+        wanted = np.uint32(zlib.crc32(form.encode()))
+        return bool(
+            self.real_words.take(self.real_words.searchsorted(wanted), mode="clip") == wanted
+        )
 
     def save(self, folder: Path) -> None:
         plain = {
@@ -38,6 +63,8 @@ class Lexicon:
         packed = {
             name: np.frombuffer(zlib.compress(data), np.uint8) for name, data in plain.items()
         }
+        if self.real_words is not None:
+            packed["real_words"] = self.real_words
         write_arrays(folder, packed | {"vectors": self.vectors}, LEXICON)
 
 
@@ -48,7 +75,7 @@ def _read(folder: Path) -> Lexicon:
     except zlib.error as error:
         raise ModelError(f"{folder / LEXICON} is damaged: {error}") from None
     rows = np.frombuffer(table, "<i4").reshape(-1, POS + 1)
-    return Lexicon(forms.decode().split("\n"), rows, arrays["vectors"])
+    return Lexicon(forms.decode().split("\n"), rows, arrays["vectors"], arrays.get("real_words"))
 
 
 def load_lexicon(folder: Path) -> Lexicon:

@@ -1,4 +1,4 @@
-"""One revision of the network, arranged to look up many pairs of words at once."""
+"""One revision of the network, as alignment uses it: its words, multiwords and kinds of link."""
 
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lkb.relations import ANTONYM, BY_CODE, HYPERNYM, HYPONYM, SYNONYM
-from lkb.storage.layout import USER_BIT
-from sts.alignment.multiwords import Multiwords
-from sts.alignment.words import NO_NODE
+from lkb.text.phrases import Phrases
+from sts.alignment.words import NO_NODE, Word, lemmas, spellings
 
 if TYPE_CHECKING:
     from lkb import KnowledgeBase
@@ -16,7 +15,8 @@ if TYPE_CHECKING:
 LINK_KINDS = ("synonym", "antonym", "hypernym", "hyponym", "other")
 _KIND_OF_RELATION = np.full(max(BY_CODE) + 1, len(LINK_KINDS) - 1)
 _KIND_OF_RELATION[[SYNONYM, ANTONYM, HYPERNYM, HYPONYM]] = range(4)
-_LONGEST_WORD, _REMEMBERED_PAIRS = 60, 1000
+_LONGEST_WORD, _LONGEST_MULTIWORD, _REMEMBERED_PAIRS = 60, 4, 1000
+_CORE_STRENGTH = 0.9
 
 
 def link_strength(votes: np.ndarray) -> np.ndarray:
@@ -25,15 +25,25 @@ def link_strength(votes: np.ndarray) -> np.ndarray:
 
 
 class Links:
-    def __init__(self, kb: "KnowledgeBase") -> None:
-        self.kb = kb
+    def __init__(self, kb: "KnowledgeBase", function_words: frozenset[str], core: bool) -> None:
+        """Without `core`, the core lexicon's relations are not seen."""
+        self.kb, self._core = kb, core
         self.adjacency = kb.adjacency("all")
+        if not core:
+            self.adjacency = self.adjacency.where(~self.adjacency.core_only())
         self.words = kb.words()
         self._nodes = dict(zip(self.words, range(len(self.words)), strict=True))
-        rows = np.arange(len(self.adjacency.starts) - 1, dtype=np.int64) << 32
-        self._keys = np.repeat(rows, np.diff(self.adjacency.starts))
-        self._keys |= self.adjacency.targets
-        self.multiwords = Multiwords(self.words)
+        linked = np.diff(self.adjacency.starts) > 0
+        phrases = (
+            (tuple(word.replace("-", " ").split()), node)
+            for node, word in reversed(list(enumerate(self.words)))
+            if (" " in word or "-" in word) and linked[node]
+        )
+        self._multiwords = Phrases(
+            (parts, (node, parts[1:]))
+            for parts, node in phrases
+            if 2 <= len(parts) <= _LONGEST_MULTIWORD and not function_words.issuperset(parts)
+        )
         self.between = lru_cache(_REMEMBERED_PAIRS)(kb.between)
 
     def lemmas(self, form: str) -> list[str]:
@@ -43,21 +53,21 @@ class Links:
     def node(self, lemma: str) -> int:
         return self._nodes.get(lemma, NO_NODE)
 
-    def edges(self, sources: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return, for each relation from a source to its target, which was asked and the edge."""
-        wanted = sources.astype(np.int64) << 32 | targets
-        asked, edges = np.arange(len(wanted)), self._keys.searchsorted(wanted)
-        found = [(asked[:0], edges[:0])]
-        # Two words can have several relations, which lie side by side.
-        while len(asked) and len(self._keys):
-            hit = (self._keys.take(edges, mode="clip") == wanted[asked]) & (edges < len(self._keys))
-            found.append((asked[hit], edges[hit]))
-            asked, edges = asked[hit], edges[hit] + 1
-        return np.concatenate([f[0] for f in found]), np.concatenate([f[1] for f in found])
+    def multiwords(self, words: list[Word]) -> list[tuple[int, int, int]]:
+        """Return each one's start, end and node, the longest last. The first word may inflect."""
+        forms = spellings(words)
+        found = [
+            (start, end, node)
+            for start, end, (node, rest) in self._multiwords.matches(forms, lemmas(words))
+            if forms[start + 1 : end] == rest
+        ]
+        return sorted(found, key=lambda match: match[1] - match[0]) if len(found) > 1 else found
 
     def describe(self, edges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return each edge's index in LINK_KINDS, and its strength from 0 to 1."""
         graph = self.adjacency
         strength = link_strength(graph.votes[edges])
-        strength[graph.sources[edges] & USER_BIT != 0] = 1
+        if self._core:
+            strength = np.maximum(strength, _CORE_STRENGTH * graph.in_core(edges))
+        strength[graph.by_user(edges)] = 1
         return _KIND_OF_RELATION[graph.relation[edges]], strength

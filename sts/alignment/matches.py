@@ -1,4 +1,4 @@
-"""A one-to-one reading of the grid, for people: which word goes with which, and why."""
+"""A one-to-one reading of the evidence, for people: which word goes with which, and why."""
 
 from typing import NamedTuple
 
@@ -6,20 +6,18 @@ import numpy as np
 
 from lkb.relations import BY_CODE
 from sts.alignment.aligner import Aligner
-from sts.alignment.closed_classes import FUNCTION_WORDS
-from sts.alignment.grid import (
+from sts.alignment.evidence import (
     FIRST_LINK,
     FULL,
     SAME_FORM,
     SAME_LEMMA,
     SAME_STEM,
     TRIGRAMS,
-    WordPair,
-    build_grid,
+    gather_evidence,
 )
 from sts.alignment.lexicon import VECTOR_SCALE
 from sts.alignment.links import Links
-from sts.alignment.words import NO_NODE, are_numbers
+from sts.alignment.words import FUNCTION_WORDS, NO_NODE, WordPair, are_numbers
 
 _STEM_WEIGHT, _LEAST_ALIKE = 0.8, 0.55
 # How much each of LINK_KINDS is preferred, when two words have several relations.
@@ -49,7 +47,7 @@ def _extent(nodes: np.ndarray, place: int, slot: int) -> range:
 def _linked(links: Links, of_a: np.ndarray, of_b: np.ndarray, i: int, j: int) -> Match:
     slots = [(x, y) for x in range(3) for y in range(3) if NO_NODE not in (of_a[i, x], of_b[j, y])]
     sources, targets = np.array([(of_a[i, x], of_b[j, y]) for x, y in slots]).T
-    asked, edges = links.edges(sources, targets)
+    asked, edges = links.adjacency.edges(sources, targets)
     kinds, strengths = links.describe(edges)
     best = int((strengths * _LINK_RANKS[kinds]).argmax())
     (x, y), relation = slots[asked[best]], BY_CODE[int(links.adjacency.relation[edges[best]])]
@@ -60,8 +58,8 @@ def _linked(links: Links, of_a: np.ndarray, of_b: np.ndarray, i: int, j: int) ->
 
 def find_matches(pair: WordPair, aligner: Aligner) -> list[Match]:
     """Return the matches in the order of the first text."""
-    grid = build_grid([pair], aligner.links)
-    a, b, cells = grid.a[0], grid.b[0], grid.cells[:, 0] / FULL
+    evidence = gather_evidence([pair], aligner.links)
+    a, b, cells = evidence.a[0], evidence.b[0], evidence.cells[:, 0] / FULL
     vectors = [aligner.lexicon.vectors[side["row"]] / VECTOR_SCALE for side in (a, b)]
     content = [
         np.array([word.text not in FUNCTION_WORDS for word in words]) & ~are_numbers(table)

@@ -1,9 +1,8 @@
-"""Reading a text as words. Case, punctuation and variants of spelling leave no trace."""
+"""The reader's normal forms as words with the lemmas, frequency and vector that models use."""
 
-import re
 import struct
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 from zlib import crc32
@@ -11,22 +10,27 @@ from zlib import crc32
 import numpy as np
 
 from lkb.memo import Memo
-from lkb.morphology.normal_form import normalise, unaccented
-from lkb.text.tokens import NEGATIONS, stem
-from sts.alignment.closed_classes import CONTRACTIONS, FUNCTION_WORDS, NUMBERS, PROGRESSIVE
+from lkb.morphology.lists import stop_words
+from lkb.morphology.normal_form import lacks_only_accents, unaccented
+from lkb.text.reader import PAUSE, QUESTION, Reader
+from lkb.text.tokens import NEGATIONS, Token, stem
+from lkb.text.typos import Speller
+from lkb.text.values import is_numeral
 from sts.alignment.lexicon import CENTIZIPF, NO_VECTOR, POS, ROW, Lexicon
 
-_PUNCTUATION = r""".,;:!?¡¿'"“”„«»‹›()\[\]{}/\\|*…·•—―\-"""
-_TOKEN = re.compile(rf"(?:^-)?\d+(?:[.,:]\d+)*|[^\W\d]+|[^\w\s{_PUNCTUATION}]")
-_THOUSANDS = re.compile(r"\.(?=\d{3}(?:\D|$))")
-_CHUNK = re.compile(r"\S+")
-_LEMMA_OF_NUMBER = {"um": "1", "uma": "1"}
+FUNCTION_WORDS = stop_words() | {PAUSE, QUESTION}
 
-# The most common forms are each a kind of their own. Kind 0 is padding.
-COMMON_FORMS = 250
-LISTED, UNLISTED, NUMBER, NEGATION = range(COMMON_FORMS + 1, COMMON_FORMS + 5)
-KINDS, ENDINGS = NEGATION + 1, 128
+# A word's kind. 0 is padding, and each of the most common forms is a kind of its own after these.
+LISTED, UNLISTED, NUMBER, NEGATION, OPAQUE, FIRST_FORM = range(1, 7)
+COMMON_FORMS, ENDINGS = 1500, 256
+KINDS = FIRST_FORM + COMMON_FORMS
 NO_NODE = -1
+_COMMON_CENTIZIPF, _SHORTEST_TYPO, _LONGEST_TYPO, _REMEMBERED_TYPOS = 280, 6, 24, 500
+
+_LEMMA_OF_NUMBER = {"um": "1", "uma": "1"}
+# Emoji that show one feeling are forms of one lemma.
+_FEELINGS = dict.fromkeys("😀😃😄😁😆😅😂🤣😊🙂😉😍🥰😘🤩🥳😎🤗👍👏🙌🙏💪👌✅❤♥💕💖💙💚🎉✨", "🙂")
+_FEELINGS |= dict.fromkeys("😡😠🤬😤😞😔😢😭☹🙁😕😩😫😒🙄😣😖😟😰😱👎💔❌🤮🤢🤦", "🙁")
 
 RECORD = np.dtype(
     [
@@ -45,17 +49,40 @@ _pack = struct.Struct("<Q4I4i4H").pack
 
 class Word(NamedTuple):
     text: str
-    """Its usual spelling."""
+    """Its normal form."""
     lemma: str
     other_lemma: str
     record: bytes
     """One RECORD. Joining bytes is the quickest way from Python objects to an array."""
+    opaque: bool
+    """Whether no model can read it: an emoji, an address, or a word in another script."""
+    suspect: bool
+    """Whether it may be a typo: it is rare, no known word, and too long to be an acronym."""
     span: tuple[int, int] | None = None
-    """Where it was typed. Only explanations pay for this."""
+    """Where it was typed. Only explanations and long texts pay for this."""
+
+
+WordPair = tuple[list[Word], list[Word]]
+
+
+class Entry(NamedTuple):
+    """What the lexicon and the network say of a form."""
+
+    text: str
+    lemma: str
+    other_lemma: str
+    kind: int
+    row: int = NO_VECTOR
+    centizipf: int = 100
+    pos: int = 0
 
 
 def spellings(words: Iterable[Word]) -> tuple[str, ...]:
     return tuple(map(attrgetter("text"), words))
+
+
+def lemmas(words: Iterable[Word]) -> tuple[str, ...]:
+    return tuple(map(attrgetter("lemma"), words))
 
 
 def records(words: Iterable[Word]) -> np.ndarray:
@@ -63,14 +90,14 @@ def records(words: Iterable[Word]) -> np.ndarray:
 
 
 def are_numbers(table: np.ndarray) -> np.ndarray:
-    return np.asarray(table["traits"][:, _KIND] == NUMBER)
+    return np.asarray(table["traits"][..., _KIND] == NUMBER)
 
 
 def zipf_frequencies(table: np.ndarray) -> np.ndarray:
     return np.asarray(table["traits"][:, _CENTIZIPF] / np.float32(100))
 
 
-def _key(text: str) -> int:
+def key(text: str) -> int:
     return crc32(text.encode())
 
 
@@ -83,8 +110,15 @@ def _trigrams(plain: str) -> int:
     return bits
 
 
-class Reader:
+def _is_opaque(form: str) -> bool:
+    return not form.isalnum() or not unicodedata.name(form[0], "").startswith(("LATIN", "DIGIT"))
+
+
+class WordReader:
     """Turns texts into words. `lemmas_of` is asked about the forms that the lexicon lacks."""
+
+    function_words = FUNCTION_WORDS
+    mends_typos = True
 
     def __init__(
         self,
@@ -95,86 +129,81 @@ class Reader:
         self.lexicon = lexicon
         self._lemmas_of, self._node_of = lemmas_of, node_of
         self.word = Memo(self._word).__getitem__
-        self._chunk = Memo(self._chunk_words).__getitem__
+        speller = Speller(lexicon.zipf, self.is_word)
+        self.intended = Memo(speller.intended, _REMEMBERED_TYPOS).__getitem__
+        self._reader = Reader(self._usual_spelling, speller)
+
+    def _usual_spelling(self, form: str) -> str:
+        if form.isascii() or form in self.lexicon.index:
+            return self.lexicon.usual_spelling(form)
+        accented = self.lexicon.usual_spelling(unaccented(form))
+        return accented if lacks_only_accents(form, accented) else form
+
+    def is_word(self, form: str) -> bool:
+        return self.lexicon.is_word(form) or bool(self._lemmas_of(form))
+
+    def forms(self, text: str) -> list[str]:
+        """Return the normal forms alone."""
+        return self._reader.read(text)
+
+    def tokens(self, text: str) -> list[Token]:
+        return self._reader.tokens(text)
 
     def read(self, text: str) -> list[Word]:
         """Return at least one word. A text of nothing but punctuation is one word."""
-        words = list(chain.from_iterable(map(self._chunk, text.split())))
-        return self._with_gerunds(words) or [self._all_as_one(text)]
+        return list(map(self.word, self.forms(text))) or [self._all_as_one(text)]
 
     def read_with_spans(self, text: str) -> list[Word]:
-        words = []
-        for chunk in _CHUNK.finditer(text):
-            own = self._chunk(chunk.group())
-            found = [token.span() for token in _TOKEN.finditer(chunk.group())]
-            if len(found) != len(own):
-                found = [(0, len(chunk.group()))] * len(own)
-            for word, (start, end) in zip(own, found, strict=True):
-                words.append(word._replace(span=(chunk.start() + start, chunk.start() + end)))
-        return self._with_gerunds(words) or [self._all_as_one(text)._replace(span=(0, len(text)))]
+        words = [self.word(form)._replace(span=(a, b)) for form, a, b in self.tokens(text)]
+        return words or [self._all_as_one(text)._replace(span=(0, len(text)))]
 
     def _all_as_one(self, text: str) -> Word:
-        return self.word(" ".join(text.split()))  # an index stores its words between line breaks
+        # An index stores its words between line breaks.
+        return self.word(" ".join(text.split()) or ".")
 
-    def _chunk_words(self, chunk: str) -> list[Word]:
-        bare = chunk.rstrip(",.").lower()
-        tokens = [bare] if bare.isalpha() else _TOKEN.findall(normalise(chunk))
-        return [self.word(part) for token in tokens for part in CONTRACTIONS.get(token, (token,))]
+    def _listed(self, index: int) -> Entry:
+        spelling, first, second, *facts = self.lexicon.table[index].tolist()
+        forms = self.lexicon.forms
+        kind = FIRST_FORM + spelling if spelling < COMMON_FORMS else LISTED
+        return Entry(forms[spelling], forms[first], forms[second], kind, *facts)
 
-    def _with_gerunds(self, words: list[Word]) -> list[Word]:
-        """Write Portugal's `está a correr` as Brazil's `está correndo`."""
-        texts = [word.text for word in words]
-        if "a" not in texts or PROGRESSIVE.isdisjoint(texts):
-            return words
-        first = next(place for place, text in enumerate(texts) if text in PROGRESSIVE)
-        for place in range(len(texts) - 2, first, -1):
-            verb = texts[place + 1]
-            if texts[place] != "a" or not verb.endswith(("ar", "er", "ir", "or", "ôr")):
-                continue
-            before = texts[place - 1]
-            if before in PROGRESSIVE or before == "e" or before.endswith("mente"):
-                gerund = f"{verb[:-2]}{unaccented(verb[-2])}ndo"
-                words[place : place + 2] = [self.word(gerund)._replace(span=words[place + 1].span)]
-        return words
+    def _unlisted(self, form: str) -> Entry:
+        found = self._lemmas_of(form)[:2] or [form]
+        if (index := self.lexicon.index.get(found[0])) is None:
+            return Entry(form, found[0], found[-1], UNLISTED)
+        facts = self.lexicon.table[index].tolist()
+        centizipf = min(facts[CENTIZIPF], 200)
+        return Entry(form, found[0], found[-1], LISTED, facts[ROW], centizipf, facts[POS])
+
+    def _entry(self, form: str) -> Entry:
+        if (index := self.lexicon.index.get(form)) is not None:
+            entry = self._listed(index)
+            return entry._replace(kind=NEGATION) if form in NEGATIONS - {"não", "sem"} else entry
+        if is_numeral(form):
+            return Entry(form, form, form, NUMBER, centizipf=400)
+        if _is_opaque(form):
+            return Entry(form, *[_FEELINGS.get(form, form)] * 2, OPAQUE, centizipf=300)
+        return self._unlisted(form)
+
+    def _traits(self, entry: Entry) -> tuple[int, int]:
+        """Return the kind and the ending, as the weights know them."""
+        return entry.kind, 0 if entry.kind == NUMBER else key(entry.text[-2:]) % ENDINGS
 
     def _word(self, form: str) -> Word:
-        lexicon = self.lexicon
-        index = lexicon.index.get(form)
-        if index is not None:
-            spelling, first, second, row, centizipf, pos = lexicon.table[index].tolist()
-            text, lemma, other = (
-                lexicon.forms[spelling],
-                lexicon.forms[first],
-                lexicon.forms[second],
-            )
-            kind = spelling + 1 if spelling < COMMON_FORMS else LISTED
-        elif form[-1].isdecimal():
-            text = lemma = other = _THOUSANDS.sub("", form).replace(".", ",")
-            kind, row, centizipf, pos = NUMBER, NO_VECTOR, 400, 0
-        else:
-            text, kind, row, centizipf, pos = form, UNLISTED, NO_VECTOR, 100, 0
-            lemmas = self._lemmas_of(form)[:2] or [form]
-            lemma, other = lemmas[0], lemmas[-1]
-            if (known := lexicon.index.get(lemma)) is not None:
-                facts = lexicon.table[known].tolist()
-                kind, row, pos = LISTED, facts[ROW], facts[POS]
-                centizipf = min(facts[CENTIZIPF], 200)
-        if text in NUMBERS:
-            kind, lemma, other = NUMBER, NUMBERS[text], text
-        elif text in NEGATIONS and kind > COMMON_FORMS:
-            kind = NEGATION
-        other = _LEMMA_OF_NUMBER.get(text, other)
-
+        entry = self._entry(form)
+        text, lemma = entry.text, entry.lemma
+        other = _LEMMA_OF_NUMBER.get(text, entry.other_lemma)
         node = other_node = NO_NODE
-        if kind != NUMBER and text not in FUNCTION_WORDS:
+        if entry.kind != NUMBER and text not in self.function_words:
             node = self._node_of(lemma)
             other_node = NO_NODE if other == lemma else self._node_of(other)
-        plain = unaccented(text)
-        ending = 0 if kind == NUMBER else _key(plain[-2:]) % ENDINGS
+        kind, ending = self._traits(entry)
         record = _pack(
-            _trigrams(plain),
-            *(_key(text), _key(stem(text)), _key(lemma), _key(other)),
-            *(node, other_node, NO_NODE, row),
-            *(kind, pos, ending, centizipf),
+            _trigrams(unaccented(text)),
+            *(key(text), key(stem(text)), key(lemma), key(other)),
+            *(node, other_node, NO_NODE, entry.row),
+            *(kind, entry.pos, ending, entry.centizipf),
         )
-        return Word(text, lemma, other, record)
+        rare = entry.centizipf < _COMMON_CENTIZIPF and _SHORTEST_TYPO <= len(text) <= _LONGEST_TYPO
+        suspect = self.mends_typos and rare and text.isalpha() and not self.is_word(text)
+        return Word(text, lemma, other, record, entry.kind == OPAQUE, suspect)

@@ -6,7 +6,8 @@ import pytest
 import lkb
 from sts.alignment.aligner import Aligner
 from sts.alignment.embedding import Embedder, word_weights
-from sts.alignment.grid import FIRST_LINK, FULL, SAME_FORM, SAME_LEMMA, build_grid
+from sts.alignment.equivalents import same_words
+from sts.alignment.evidence import FIRST_LINK, FULL, SAME_FORM, SAME_LEMMA, gather_evidence
 from sts.alignment.links import LINK_KINDS
 from sts.alignment.words import records
 
@@ -24,10 +25,11 @@ def embedder():
         ("Está disposto a correr.", "está disposto a correr"),
         (
             "Custa 1.500,75 € (ou 1500.75), a -3 graus, 2-0",
-            "custa 1500,75 € ou 1500,75 a -3 graus 2 0",
+            "custa 1500,75 euros ou 1500,75 a -3 graus 2 0",
         ),
-        ("guar\u00adda-chuva", "guarda chuva"),
-        ("?!", "?!"),
+        ("guarda-chuva", "guarda chuva"),
+        ("a encomeda da desmarcação", "a encomenda da desmarcação"),
+        ("...", "..."),
     ],
 )
 def test_reading(embedder, text, words):
@@ -35,13 +37,13 @@ def test_reading(embedder, text, words):
         assert [word.text for word in read(text)] == words.split()
 
 
-def test_the_grid_holds_lemmas_and_each_relation_in_its_direction(embedder, own_db):
+def test_the_evidence_holds_lemmas_and_each_relation_in_its_direction(embedder, own_db):
     kb = lkb.open(own_db)
     kb.add("sardinha", "hypernym", "fruto do mar")
     kb.add("sardinha", "related-to", "fruto do mar")
     aligner = Aligner(embedder.lexicon, kb)
     pair = aligner.read("comi sardinhas", "comemos frutos do mar")
-    cells = build_grid([pair, pair[::-1]], aligner.links).cells
+    cells = gather_evidence([pair, pair[::-1]], aligner.links).cells
     assert (cells[SAME_FORM, 0, 0, 0], cells[SAME_LEMMA, 0, 0, 0]) == (0, FULL)
     forward, backward = cells[FIRST_LINK:, 0, 1, 1:4], cells[FIRST_LINK:, 1, 1:4, 1]
     for links, kind in ((forward, "hypernym"), (backward, "hyponym")):
@@ -71,3 +73,14 @@ def test_embeddings_follow_meaning(embedder):
 def test_rarer_words_weigh_more(embedder):
     weights = word_weights(records(embedder.read("de casa ornitorrinco")))
     assert 0 < weights[0] < weights[1] < weights[2] <= 1
+
+
+def test_an_empty_text_has_a_vector(embedder):
+    assert np.linalg.norm(embedder.embed(["", " "]), axis=1) == pytest.approx(1)
+
+
+def test_a_typo_is_read_as_the_other_texts_word_but_a_word_is_not(embedder, real_kb):
+    aligner = Aligner(embedder.lexicon, real_kb)
+    assert same_words(aligner.read("Comprei um pulverizador", "Comprei um puverizador"))
+    for a, b in (("barraco", "barraca"), ("maçã", "maca"), ("demarcação", "desmarcação")):
+        assert not same_words(aligner.read(f"Falei da {a} ontem", f"Falei da {b} ontem"))

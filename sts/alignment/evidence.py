@@ -1,4 +1,4 @@
-"""Arrays that say, for a batch of pairs, how each word of one text relates to each of the other."""
+"""The evidence matrix: for a batch of pairs, how each word of one text relates to the other's."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -6,9 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sts.alignment.links import LINK_KINDS, Links
-from sts.alignment.words import NO_NODE, RECORD, Word
-
-WordPair = tuple[list[Word], list[Word]]
+from sts.alignment.words import NO_NODE, RECORD, Word, WordPair
 
 SAME_FORM, SAME_LEMMA, SAME_STEM, TRIGRAMS, FIRST_LINK = range(5)
 CHANNELS = FIRST_LINK + len(LINK_KINDS)
@@ -19,7 +17,7 @@ _PADDING["nodes"] = NO_NODE
 _PADDING_BYTES = _PADDING.tobytes()
 
 
-class Grid(NamedTuple):
+class Evidence(NamedTuple):
     a: np.ndarray
     """A RECORD for each pair and word, padded."""
     b: np.ndarray
@@ -27,14 +25,24 @@ class Grid(NamedTuple):
     """From 0 to FULL, by channel, pair, word of `a` and word of `b`."""
 
 
-def similar_sizes(pairs: Sequence[WordPair], cells: int) -> Iterator[list[int]]:
-    """Group pairs so that little is padding and a group has about `cells` pairs of words."""
-    sizes = [(len(a), len(b)) for a, b in pairs]
+def _padded(length: int, step: int | None) -> int:
+    return -(-length // step) * step if step else length
+
+
+def similar_sizes(
+    pairs: Sequence[WordPair], cells: int, step: int | None = None
+) -> Iterator[list[int]]:
+    """Group pairs so that little is padding and a group has about `cells` pairs of words.
+
+    With `step`, each text is padded to a multiple of it and no further, whatever its group.
+    """
+    sizes = [(_padded(len(a), step), _padded(len(b), step)) for a, b in pairs]
     group: list[int] = []
     rows = columns = 0
-    for index in sorted(range(len(pairs)), key=lambda n: (sizes[n][0] // 4, sizes[n][1])):
+    for index in sorted(range(len(pairs)), key=lambda n: (sizes[n][0] // (step or 4), sizes[n][1])):
         rows, columns = max(rows, sizes[index][0]), max(columns, sizes[index][1])
-        if group and (len(group) + 1) * rows * columns > cells:
+        differs = step and group and sizes[index] != sizes[group[0]]
+        if differs or (group and (len(group) + 1) * rows * columns > cells):
             yield group
             group, (rows, columns) = [], sizes[index]
         group.append(index)
@@ -42,20 +50,24 @@ def similar_sizes(pairs: Sequence[WordPair], cells: int) -> Iterator[list[int]]:
         yield group
 
 
-def _records(texts: Sequence[list[Word]], links: Links | None) -> np.ndarray:
-    width = max(map(len, texts))
+def _records(texts: Sequence[list[Word]], links: Links | None, step: int | None) -> np.ndarray:
+    width = _padded(max(map(len, texts)), step)
     parts: list[bytes] = []
     for words in texts:
         parts += [word.record for word in words]
         parts.append(_PADDING_BYTES * (width - len(words)))
     table = np.frombuffer(bytearray().join(parts), RECORD).reshape(len(texts), width)
     if links is not None:
-        links.multiwords.mark(table)
+        for row, words in enumerate(texts):
+            for start, end, node in links.multiwords(words):
+                table["nodes"][row, start:end, 2] = node
     return table
 
 
-def build_grid(pairs: Sequence[WordPair], links: Links | None) -> Grid:
-    a, b = (_records(texts, links) for texts in zip(*pairs, strict=True))
+def gather_evidence(
+    pairs: Sequence[WordPair], links: Links | None, step: int | None = None
+) -> Evidence:
+    a, b = (_records(texts, links, step) for texts in zip(*pairs, strict=True))
     cells = np.zeros((CHANNELS, len(pairs), a.shape[1], b.shape[1]), np.uint8)
 
     def equal(of_a: np.ndarray, of_b: np.ndarray) -> np.ndarray:
@@ -81,7 +93,7 @@ def build_grid(pairs: Sequence[WordPair], links: Links | None) -> Grid:
 
     if links is not None:
         _add_links(cells, a["nodes"], b["nodes"], same, links)
-    return Grid(a, b, cells)
+    return Evidence(a, b, cells)
 
 
 def _add_links(
@@ -96,7 +108,7 @@ def _add_links(
     repeats = counts[pair_a]
     left = np.repeat(np.arange(len(pair_a)), repeats)
     right = np.arange(len(left)) + (counts.cumsum()[pair_a] - repeats.cumsum())[left]
-    asked, edges = links.edges(nodes_a[open_a][left], nodes_b[open_b][right])
+    asked, edges = links.adjacency.edges(nodes_a[open_a][left], nodes_b[open_b][right])
     left, right = left[asked], right[asked]
     kinds, strength = links.describe(edges)
     where = (FIRST_LINK + kinds, pair_a[left], place_a[left], place_b[right])
