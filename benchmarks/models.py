@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-
-import numpy as np
+from typing import Any
 
 import lkb
 import sts
@@ -12,26 +11,40 @@ from benchmarks.scoring import MINILM, PEER_PAIRS, minilm_seconds_per_pair, unse
 from lkb.io.tables.save import save_table
 from sts.alignment.embedding import Embedder
 from sts.datasets.checks import Pair
-from sts.models.shipped.runtime import in_threads, open_session
 
 # For each model: its target, the pairs to time it on, and the sizes of its two files.
-MODELS = {"fast": (100, 4000, (8000, 80_000)), "accurate": (3, 1000, (200, 2000))}
+MODELS = {"fast": (150, 4000, (8000, 80_000)), "accurate": (3, 1000, (200, 2000))}
 
 
 def int8_seconds_per_pair(pairs: list[Pair], context: Context) -> float:
-    """Time the whole of MiniLM, quantised and run as our own encoder is."""
+    """Time MiniLM as ONNX Runtime's own tool quantises it, in batches of 32 sorted by length."""
+    import onnxruntime
+    import torch
+    from onnxruntime.quantization import quantize_dynamic
     from transformers import AutoModel, AutoTokenizer
 
-    from sts.recipe.export import export_encoder
+    from sts.recipe.export import export
 
-    export_encoder(AutoModel.from_pretrained(MINILM), context.scratch / "minilm.onnx")
-    session = open_session(context.scratch / "minilm.onnx")
-    tokeniser, texts = AutoTokenizer.from_pretrained(MINILM), [t for pair in pairs for t in pair]
+    class MiniLM(torch.nn.Module):
+        def __init__(self) -> None:
+            super().__init__()
+            self.model = AutoModel.from_pretrained(MINILM, attn_implementation="eager")
 
-    def embed(ids: list[int]) -> np.ndarray:
-        return session.run(None, {"pieces": np.array([ids])})[0].mean(1)
+        def forward(self, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+            return (self.model(ids, mask).last_hidden_state * mask[..., None]).sum(1)
 
-    seconds = timed(lambda: in_threads(embed, tokeniser(texts).input_ids, most_threads=64))
+    tokeniser = AutoTokenizer.from_pretrained(MINILM)
+
+    def inputs(texts: list[str], kind: str) -> dict[str, Any]:
+        encoded = tokeniser(texts, padding=True, return_tensors=kind)
+        return {"ids": encoded.input_ids, "mask": encoded.attention_mask}
+
+    texts = sorted((text for pair in pairs for text in pair), key=len)
+    plain, small = context.scratch / "minilm.onnx", context.scratch / "minilm-int8.onnx"
+    export(MiniLM(), [inputs([texts[0], texts[-1]], "pt")], ["vectors"], plain, int8=False)
+    quantize_dynamic(plain, small)
+    session, starts = onnxruntime.InferenceSession(small), range(0, len(texts), 32)
+    seconds = timed(lambda: [session.run(None, inputs(texts[n : n + 32], "np")) for n in starts])
     return seconds / len(pairs)
 
 
@@ -76,3 +89,10 @@ def run(context: Context) -> Iterator[Result]:
     yield Result(
         "static embeddings", "python", count, seconds, None, "MiniLM", peer * count / 2, 20
     )
+    some = sentences[:2000]
+    sts.embed(sentences[-1:])
+    seconds = timed(partial(sts.embed, some))
+    yield Result("sts.embed", "python", len(some), seconds, None, "MiniLM", peer * len(some) / 2, 3)
+    source = " ".join(a for a, _ in news[:30])
+    seconds = timed(partial(sts.check_all, [b for _, b in news[:30]], source, scorer))
+    yield Result("claims against 30 sentences", "python", 30, seconds)

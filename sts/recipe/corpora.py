@@ -1,20 +1,25 @@
-"""The public pairs that the models learn from, as one kind of example."""
+"""The pairs that the models learn from and are selected on, as one kind of example."""
 
+import csv
+import random
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from sts.datasets.labelled_files import read_labelled
 from sts.models.shipped.adjustment import fingerprint
+from sts.models.shipped.head import BACKWARD, BOTH, CASES, CONTRADICTION, FORWARD, NEUTRAL
+from sts.recipe.written import TRAINING, Block, Intent, read_blocks
 from sts.results import ENTAILMENT, NONE, PARAPHRASE
 
-# Which of (neither, a implies b, b implies a, both) an example allows.
-Ways = tuple[bool, bool, bool, bool]
-ANY: Ways = (True, True, True, True)
-NEITHER: Ways = (True, False, False, False)
-ONE_WAY: Ways = (False, True, False, False)
-BOTH: Ways = (False, False, False, True)
-IMPLIED: Ways = (False, True, False, True)
-NOT_IMPLIED: Ways = (True, False, True, False)
+Cases = frozenset[int]
+"""The cases that an example allows."""
+ANY: Cases = frozenset(range(CASES))
+NEITHER: Cases = frozenset({NEUTRAL, CONTRADICTION})
+IMPLIED: Cases = frozenset({FORWARD, BOTH})
+NOT_IMPLIED = ANY - IMPLIED
+ONE_WAY, SAME, OPPOSED = frozenset({FORWARD}), frozenset({BOTH}), frozenset({CONTRADICTION})
+UNRELATED = frozenset({NEUTRAL})
 
 FILES = {
     "ptpt": ("assin/assin-ptpt-train.xml", "assin/assin-ptpt-dev.xml"),
@@ -24,6 +29,8 @@ FILES = {
     "inferbr": ("inferbr/train.csv", "inferbr/val.csv"),
 }
 TEST_FILES = ("assin/assin-ptpt-test.xml", "assin/assin-ptbr-test.xml", "assin/assin2-test.xml")
+# MASSIVE's other scenarios are left out of training, to measure intents that were never seen.
+TRAINED_SCENARIOS = frozenset({"alarm", "calendar", "general", "news", "qa"})
 
 
 class Example(NamedTuple):
@@ -33,31 +40,114 @@ class Example(NamedTuple):
     low: float
     """The score is known to lie between `low` and `high`."""
     high: float
-    ways: Ways
+    cases: Cases
 
 
-def _examples(path: Path, corpus: str) -> list[Example]:
-    data = read_labelled(path)
+def labelled_examples(path: Path, corpus: str) -> list[Example]:
+    data = read_labelled(path, say=lambda _note: None)
+    none = NOT_IMPLIED - OPPOSED if data.contradiction.any() else NOT_IMPLIED
+    two_way = {NONE: none, ENTAILMENT: IMPLIED}
+    three_way = {NONE: NEITHER, ENTAILMENT: ONE_WAY, PARAPHRASE: SAME}
     examples = []
     for n, (a, b) in enumerate(data.pairs):
-        three_way = {NONE: NEITHER, ENTAILMENT: ONE_WAY, PARAPHRASE: BOTH}
-        two_way = {NONE: NEITHER if data.contradiction[n] else NOT_IMPLIED, ENTAILMENT: IMPLIED}
-        ways = (two_way if data.two_way[n] else three_way).get(int(data.labels[n]), ANY)
+        cases = (two_way if data.two_way[n] else three_way).get(int(data.labels[n]), ANY)
         score = float(data.scores[n])
         low, high = (score, score) if score == score else (1.0, 5.0)
-        if ways == ANY and high < 3.4:
-            ways = NEITHER  # STSb's guidelines: "not equivalent, but share some details" or less
-        examples.append(Example(a, b, corpus, low, high, ways))
+        if cases == ANY and high < 3.4:
+            cases = NEITHER  # STSb's guidelines: "not equivalent, but share some details" or less
+        examples.append(
+            Example(a, b, corpus, low, high, OPPOSED if data.contradiction[n] else cases)
+        )
     return examples
 
 
+def _table(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def _simplifications(folder: Path) -> Iterator[Example]:
+    for path in sorted(folder.glob("porsimplessent/*.tsv")):
+        for row in _table(path):
+            a, b = row["sentence_text_from"], row["sentence_text_to"]
+            if row["changed"] == "S" and a.strip() and b.strip():
+                yield Example(a, b, "simplified", 3.9, 5.0, IMPLIED)
+
+
 def read_corpora(folder: Path) -> tuple[list[Example], list[Example]]:
-    """Return the training and dev examples. No training pair is in a dev or an ASSIN test split."""
+    """Return the public training and dev pairs. None of the first is in a dev or a test split."""
     train, dev = (
-        [e for corpus, files in FILES.items() for e in _examples(folder / files[split], corpus)]
+        [e for name, files in FILES.items() for e in labelled_examples(folder / files[split], name)]
         for split in (0, 1)
     )
+    train += _simplifications(folder)
     held_out = {fingerprint(example.a, example.b) for example in dev}
     for name in TEST_FILES:
         held_out.update(fingerprint(*pair) for pair in read_labelled(folder / name).pairs)
     return [e for e in train if fingerprint(e.a, e.b) not in held_out], dev
+
+
+def block_examples(blocks: list[Block], corpus: str = "written") -> list[Example]:
+    return [
+        Example(block.anchor, text, corpus, score, score, frozenset({case}))
+        for block in blocks
+        for text, case, score in block.lines
+    ]
+
+
+def sibling_examples(blocks: list[Block]) -> list[Example]:
+    """Put a paraphrase in its anchor's place. What held of the anchor holds of it."""
+    draw, examples = random.Random(0), []
+    for block in blocks:
+        for line in block.lines:
+            if others := [each for each in block.lines if each.case == BOTH and each != line]:
+                other = draw.choice(others)
+                high = min(line.score, other.score)
+                cases = frozenset({line.case})
+                examples.append(Example(other.text, line.text, "sibling", high - 0.3, high, cases))
+    return examples
+
+
+def intent_examples(intents: list[Intent]) -> list[Example]:
+    """Pair each phrasing with its intent's first, and with one of another intent nearby."""
+    draw, examples = random.Random(0), []
+    alike = frozenset({FORWARD, BACKWARD, BOTH})
+    for intent in intents:
+        rivals = [each for each in intents if each.business == intent.business and each != intent]
+        for text in intent.phrasings[1:]:
+            examples.append(Example(text, intent.phrasings[0], "intent", 3.9, 5.0, alike))
+            other = draw.choice(draw.choice(rivals).phrasings[:3])
+            examples.append(Example(text, other, "intent", 1.0, 3.0, NEITHER))
+    return examples
+
+
+def massive_intents(folder: Path, partition: str) -> list[Intent]:
+    found: dict[str, Intent] = {}
+    for row in _table(folder / "massive/massive-pt-PT.tsv"):
+        if row["partition"] == partition:
+            intent = found.setdefault(row["intent"], Intent(row["scenario"], row["intent"], "", []))
+            intent.phrasings.append(row["text"])
+    return list(found.values())
+
+
+def translated_examples(folder: Path, rows: slice) -> list[Example]:
+    """Return these rows of RTE, and of NTREX's two translations."""
+    european, brazilian = (
+        (folder / f"ntrex/{name}.txt").read_text(encoding="utf-8").splitlines()[rows]
+        for name in ("pt-PT", "pt-BR")
+    )
+    cases = {"entailment": IMPLIED, "not_entailment": NOT_IMPLIED}
+    examples = [
+        Example(row["sentence1"], row["sentence2"], "rte", 1, 5, cases[row["label"]])
+        for row in _table(folder / "rte/train.tsv")[rows]
+    ]
+    pairs = zip(european, brazilian, strict=True)
+    return examples + [Example(a, b, "ntrex", 1, 5, ANY - NEITHER) for a, b in pairs]
+
+
+def other_dev_examples(folder: Path) -> list[Example]:
+    return [
+        *block_examples(read_blocks(TRAINING / "dev/pairs.txt"), "hard"),
+        *block_examples(read_blocks(TRAINING / "dev/claims.txt"), "claims"),
+        *translated_examples(folder, slice(500)),
+    ]

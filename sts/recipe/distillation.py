@@ -4,21 +4,19 @@ import random
 from itertools import groupby
 
 import numpy as np
-from scipy.special import softmax
 
 from sts.alignment.aligner import Aligner
-from sts.alignment.closed_classes import FUNCTION_WORDS
 from sts.alignment.embedding import embed_words
 from sts.alignment.equivalents import same_words
-from sts.alignment.words import Word
-from sts.models.shipped.accurate import AccurateScorer
+from sts.alignment.words import FUNCTION_WORDS, Word
+from sts.models.shipped.head import softmax
 from sts.recipe.corpora import ANY, Example
 from sts.recipe.fitting import Item
 
 # How many of its nearest training sentences each sentence is paired with.
-_NEIGHBOURS = {"ptpt": 3, "ptbr": 3, "assin2": 3, "stsb": 1, "inferbr": 1}
+_NEIGHBOURS = {"ptpt": 1, "ptbr": 1, "assin2": 2, "intent": 2}
 # How many shortened copies are made of each training pair.
-_CUTS = {"ptpt": 5, "ptbr": 5, "assin2": 1, "stsb": 1, "inferbr": 1}
+_CUTS = {"ptpt": 4, "ptbr": 4, "assin2": 1}
 
 
 def _shortened(words: list[Word], other: list[Word], draw: random.Random) -> list[Word]:
@@ -70,18 +68,10 @@ def neighbouring_pairs(train: list[Item], aligner: Aligner) -> list[Item]:
     return pairs
 
 
-def teacher_answers(teacher: AccurateScorer, items: list[Item]) -> np.ndarray:
-    """Return a row for each item: its score and its four logits."""
-    teacher.remember_texts(2 * len(items))
-    pairs, aligner = [item.words for item in items], teacher.aligner()
-    parts = (teacher.verdicts(batch, aligner) for batch in teacher.batches(pairs))
-    return np.concatenate([np.column_stack([part.scores, part.logits]) for part in parts])
-
-
 def taught(items: list[Item], answers: np.ndarray) -> list[Item]:
     return [
         Item(item.example._replace(low=score, high=score), item.words, chances)
         for item, score, chances in zip(
-            items, answers[:, 0].tolist(), softmax(answers[:, 1:], axis=1), strict=True
+            items, answers[:, 0].tolist(), softmax(answers[:, 1:]), strict=True
         )
     ]

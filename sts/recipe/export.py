@@ -1,36 +1,38 @@
-"""Writing trained networks as ONNX."""
+"""Writing trained networks as ONNX, with their large products in 8 bits."""
 
 import io
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnx
+import onnxruntime
 import torch
-from onnx import TensorProto, helper, numpy_helper
+from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
-from sts.alignment.grid import CHANNELS
-from sts.recipe.encoder import HEADS, WIDTH
-from sts.recipe.judge import Judge
-from sts.recipe.lexicon import DIMENSIONS
+Inputs = dict[str, Tensor]
 
-_OPSET, _IR_VERSION = 17, 8
+_OPSET = 17
 # Seven bits. With eight, products overflow on x86 processors that lack VNNI.
 _LARGEST_WEIGHT = 63
+_FEWEST_QUANTISED_WEIGHTS = 384 * 128
+# How far each input channel is scaled to its own range, as in SmoothQuant. A few are far larger
+# than the rest, which would otherwise be rounded away.
+_SMOOTHING, _HEADROOM = 0.6, 1.05
 
 
 class Committee(nn.Module):  # type: ignore[misc]
-    """A weighted mean of judges, with its logits divided by `temperature`."""
+    """A weighted mean of heads, calibrated. Those after the first read no transformer's states."""
 
-    def __init__(self, judges: list[Judge], shares: list[float], temperature: float = 1) -> None:
+    def __init__(self, heads: list[Any], shares: list[float], temperature: float = 1) -> None:
         super().__init__()
-        self.judges, self.shares, self.temperature = nn.ModuleList(judges), shares, temperature
-        self.reads = any(judge.in_context is not None for judge in judges)
+        self.heads, self.shares, self.temperature = nn.ModuleList(heads), shares, temperature
 
     def forward(self, *inputs: Tensor) -> tuple[Any, Any, Tensor]:
-        answers = [j(*(inputs if j.in_context is not None else inputs[:5])) for j in self.judges]
+        answers = [head(*(inputs[:5] if n else inputs)) for n, head in enumerate(self.heads)]
         scores, logits = (
             sum(share * answer[part] for share, answer in zip(self.shares, answers, strict=True))
             for part in (0, 1)
@@ -38,87 +40,91 @@ class Committee(nn.Module):  # type: ignore[misc]
         return scores, logits / self.temperature, torch.cat([answer[2] for answer in answers], -1)
 
 
-def export_judges(committee: Committee, path: Path) -> None:
-    inputs = {"cells": torch.zeros(CHANNELS, 2, 5, 7, dtype=torch.uint8)}
-    for side, length in (("a", 5), ("b", 7)):
-        inputs[f"vectors_{side}"] = torch.ones(2, length, DIMENSIONS, dtype=torch.int8)
-        inputs[f"traits_{side}"] = torch.ones(2, length, 4, dtype=torch.int32)
-    if committee.reads:
-        inputs |= {"context_a": torch.ones(2, 5, WIDTH), "context_b": torch.ones(2, 7, WIDTH)}
-    axes = {name: {0: "pairs", 1: name[-1]} for name in inputs}
-    axes["cells"] = {1: "pairs", 2: "a", 3: "b"}
-    outputs, exported = ["scores", "logits", "hidden"], io.BytesIO()
+def _traced(model: Any, inputs: Inputs, outputs: Sequence[str]) -> Any:
+    axes = {
+        name: dict(enumerate(["batch", f"{name}_size"][: inputs[name].dim()])) for name in inputs
+    }
+    if "cells" in inputs:
+        axes["cells"] = {1: "batch", 2: "a", 3: "b"}
+    exported = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
-            committee.eval(),
+            model.eval(),
             tuple(inputs.values()),
             exported,
             input_names=list(inputs),
-            output_names=outputs,
-            dynamic_axes=axes | {name: {0: "pairs"} for name in outputs},
+            output_names=list(outputs),
+            dynamic_axes=axes | {name: {0: "batch"} for name in outputs},
             opset_version=_OPSET,
             dynamo=False,
         )
-    path.write_bytes(exported.getvalue())
+    return onnx.load_from_string(exported.getvalue())
 
 
-class _Graph:
-    def __init__(self) -> None:
-        self.nodes: list[Any] = []
-        self.weights: list[Any] = []
-
-    def constant(self, value: Any) -> str:
-        array = value.detach().numpy() if isinstance(value, Tensor) else np.asarray(value)
-        self.weights.append(numpy_helper.from_array(array, f"w{len(self.weights)}"))
-        return str(self.weights[-1].name)
-
-    def add(self, operator: str, *inputs: Any, **attributes: Any) -> str:
-        """A name with a colon is one of ONNX Runtime's own operators."""
-        domain, _, name = operator.rpartition(":")
-        names = [value if isinstance(value, str) else self.constant(value) for value in inputs]
-        output = f"v{len(self.nodes)}"
-        self.nodes.append(helper.make_node(name, names, [output], domain=domain, **attributes))
-        return output
-
-    def linear(self, values: str, layer: Any) -> str:
-        weights, scales = _quantised(layer.weight, _LARGEST_WEIGHT)
-        operator = "com.microsoft:DynamicQuantizeMatMul"
-        return self.add(operator, values, weights.T.contiguous(), scales[:, 0], "", layer.bias)
-
-    def add_and_normalise(self, values: str, skipped: str, norm: Any) -> str:
-        summed = self.add("Add", values, skipped)
-        return self.add("LayerNormalization", summed, norm.weight, norm.bias, epsilon=norm.eps)
+def _channel_ranges(model: Any, names: list[str], samples: Sequence[Inputs]) -> list[np.ndarray]:
+    """Return the largest size that each channel of these values takes on the samples."""
+    probe = onnx.ModelProto()
+    probe.CopyFrom(model)
+    probe.graph.output.extend(map(helper.make_empty_tensor_value_info, names))
+    session = onnxruntime.InferenceSession(probe.SerializeToString())
+    ranges: list[Any] = [1e-3] * len(names)
+    for inputs in samples:
+        values = session.run(names, {name: tensor.numpy() for name, tensor in inputs.items()})
+        largest = [abs(value).reshape(-1, value.shape[-1]).max(0) for value in values]
+        ranges = list(map(np.maximum, ranges, largest))
+    return ranges
 
 
-def _quantised(weights: Tensor, largest: int) -> tuple[Tensor, Tensor]:
-    scales = weights.detach().abs().amax(1, keepdim=True).clamp(min=1e-8) / largest
-    return (weights.detach() / scales).round().to(torch.int8), scales
+def _quantise(model: Any, samples: Sequence[Inputs]) -> None:
+    """The inputs' scales are fixed here, so that an answer cannot depend on its batch."""
+    graph = model.graph
+    weights = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
+    user_of = {name: node for node in graph.node for name in node.input}
+    products = [
+        node
+        for node in graph.node
+        if node.op_type == "MatMul"
+        and weights.get(node.input[1], np.empty(0)).size >= _FEWEST_QUANTISED_WEIGHTS
+    ]
+    names = list(dict.fromkeys(node.input[0] for node in products))
+    ranges = dict(zip(names, _channel_ranges(model, names, samples), strict=True))
+
+    def constant(value: Any) -> str:
+        graph.initializer.append(numpy_helper.from_array(value, f"q{len(graph.initializer)}"))
+        return str(graph.initializer[-1].name)
+
+    one, middle = constant(np.array(1, np.float32)), constant(np.array(128, np.uint8))
+    replaced: dict[str, list[Any]] = {}
+    for node in products:
+        largest, [name] = ranges[node.input[0]], node.output
+        steps = largest**_SMOOTHING * largest.max() ** (1 - _SMOOTHING) * _HEADROOM / 127
+        matrix = weights[node.input[1]] * steps[:, None]
+        scales = abs(matrix).max(0).clip(1e-12) / _LARGEST_WEIGHT
+        operands = [f"{name}.q", constant((matrix / scales).round().astype(np.int8))]
+        operands += [one, constant(scales.astype(np.float32)), middle]
+        result, after = name, user_of[name]
+        if after.op_type == "Add" and after.input[0] in weights:
+            operands += ["", after.input[0]]
+            result, replaced[after.output[0]] = after.output[0], []
+        replaced[name] = [
+            helper.make_node(
+                "Mul", [node.input[0], constant((1 / steps).astype(np.float32))], [f"{name}.s"]
+            ),
+            helper.make_node("QuantizeLinear", [f"{name}.s", one, middle], [f"{name}.q"]),
+            helper.make_node("MatMulIntegerToFloat", operands, [result], domain="com.microsoft"),
+        ]
+    nodes = [new for node in graph.node for new in replaced.get(node.output[0], [node])]
+    used = {name for node in nodes for name in node.input}
+    kept = [tensor for tensor in graph.initializer if tensor.name in used]
+    graph.CopyFrom(helper.make_graph(nodes, graph.name, graph.input, graph.output, kept))
+    model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
 
 
-def export_encoder(model: Any, path: Path) -> None:
-    """Write BERT with int8 weights, for one sentence at a time."""
-    graph, start = _Graph(), model.embeddings
-    table, scales = _quantised(start.word_embeddings.weight, 127)
-    rows = graph.add("Cast", graph.add("Gather", table, "pieces"), to=TensorProto.FLOAT)
-    rows = graph.add("Mul", rows, graph.add("Gather", scales, "pieces"))
-    places = (start.position_embeddings.weight + start.token_type_embeddings.weight[0]).half()
-    places = graph.add("Slice", places, [0], graph.add("Shape", "pieces", start=1))
-    places = graph.add("Cast", places, to=TensorProto.FLOAT)
-    states = graph.add_and_normalise(rows, places, start.LayerNorm)
-    for layer in model.encoder.layer:
-        own, after = layer.attention.self, layer.attention.output
-        parts = [graph.linear(states, part) for part in (own.query, own.key, own.value)]
-        mixed = graph.add("com.microsoft:MultiHeadAttention", *parts, num_heads=HEADS)
-        states = graph.add_and_normalise(graph.linear(mixed, after.dense), states, after.LayerNorm)
-        grown = graph.add("com.microsoft:Gelu", graph.linear(states, layer.intermediate.dense))
-        shrunk = graph.linear(grown, layer.output.dense)
-        states = graph.add_and_normalise(shrunk, states, layer.output.LayerNorm)
-    body = helper.make_graph(
-        graph.nodes,
-        "encoder",
-        [helper.make_tensor_value_info("pieces", TensorProto.INT64, [1, "length"])],
-        [helper.make_tensor_value_info(states, TensorProto.FLOAT, [1, "length", WIDTH])],
-        graph.weights,
-    )
-    opsets = [helper.make_opsetid("", _OPSET), helper.make_opsetid("com.microsoft", 1)]
-    onnx.save(helper.make_model(body, opset_imports=opsets, ir_version=_IR_VERSION), path)
+def export(
+    model: Any, samples: Sequence[Inputs], outputs: Sequence[str], path: Path, int8: bool = True
+) -> None:
+    """`samples` are batches like those that it will meet."""
+    traced = _traced(model, samples[0], outputs)
+    if int8:
+        _quantise(traced, samples)
+    onnx.save(traced, path)

@@ -8,10 +8,10 @@ import wordfreq
 from scipy import sparse
 
 from lkb import KnowledgeBase
-from lkb.morphology.frequency import commonest_forms
-from lkb.morphology.normal_form import unaccented
+from lkb.morphology.frequency import commonest_forms, zipf_by_form
+from lkb.morphology.normal_form import lacks_only_accents, unaccented
 from lkb.relations import ANTONYM, SYNONYM
-from sts.alignment.closed_classes import FUNCTION_WORDS
+from lkb.text.reader import PAUSE, QUESTION
 from sts.alignment.lexicon import (
     CENTIZIPF,
     LEMMA,
@@ -23,12 +23,15 @@ from sts.alignment.lexicon import (
     Lexicon,
 )
 from sts.alignment.links import link_strength
+from sts.alignment.words import FUNCTION_WORDS, key
 
 FORMS, ROWS, DIMENSIONS = 120_000, 52_000, 128
 _SILENT_CONSONANT = re.compile("[cp](?=[tçc])")
-_ACCENT_OF_PORTUGAL = re.compile("[óé](?=[mn][aeiou])")
-# How much more common an accented form must be for its bare twin to be taken as a slip: 8 times.
-_SLIP = 90
+_ACCENT_OF_PORTUGAL = re.compile("[óé](?=[mn][aeiou]|s?$)")
+# How much more common an accented form must be for its bare twin to be taken as a typo: 8 times.
+_MARGIN = 90
+_COMMON_IN_ENGLISH = 2.5
+_SIGNS = (QUESTION, PAUSE, "%", "+")
 
 
 def _usual_spellings(
@@ -38,10 +41,13 @@ def _usual_spellings(
     usual: dict[str, str] = {}
     for form, frequency in centizipf.items():
         bare = unaccented(form)
-        margin = _SLIP if is_word(bare) or bare in FUNCTION_WORDS else 0
-        if bare != form and frequency - centizipf.get(bare, -_SLIP) >= margin:
+        margin = _MARGIN if is_word(bare) or bare in FUNCTION_WORDS else 0
+        if bare != form and frequency - centizipf.get(bare, -_MARGIN) >= margin:
             usual.setdefault(bare, form)
     for form in centizipf:
+        full = usual.get(unaccented(form), form)
+        if full != form and lacks_only_accents(form, full) and not is_word(form):
+            usual.setdefault(form, full)
         circumflex = _ACCENT_OF_PORTUGAL.sub(lambda vowel: "ôê"[vowel[0] == "é"], form)
         for variant in (_SILENT_CONSONANT.sub("", form), circumflex):
             if variant != form and variant in centizipf and lemma_of(variant) == lemma_of(form):
@@ -82,6 +88,16 @@ def _retrofitted(
     return result
 
 
+def _real_words(kb: KnowledgeBase, usual: dict[str, str]) -> np.ndarray:
+    """Return the checksums of the network's words, and of the forms in use that it explains."""
+    real = {word for word in kb.words() if word.isalpha()}
+    for form, zipf in zipf_by_form().items():
+        explained = form.isalpha() and kb.entries(form)
+        if explained or wordfreq.zipf_frequency(form, "en") >= max(zipf, _COMMON_IN_ENGLISH):
+            real.add(form)
+    return np.unique(np.array([key(form) for form in real - usual.keys()], np.uint32))
+
+
 def build_lexicon(kb: KnowledgeBase, form_vectors: np.ndarray) -> Lexicon:
     """`form_vectors` has MiniLM's embedding of each of `commonest_forms(FORMS)`."""
     forms = commonest_forms(FORMS)
@@ -112,7 +128,9 @@ def build_lexicon(kb: KnowledgeBase, form_vectors: np.ndarray) -> Lexicon:
     vectors = _unit(vectors @ axes[:DIMENSIONS].T / spread[:DIMENSIONS] ** 0.5)
     stored = np.vstack([np.zeros(DIMENSIONS), vectors * VECTOR_SCALE]).round().clip(-127, 127)
 
-    every = list(dict.fromkeys([*forms, *usual, *(w for form in forms for w in lemmas[form])]))
+    every = list(
+        dict.fromkeys([*_SIGNS, *forms, *usual, *(w for form in forms for w in lemmas[form])])
+    )
     index = {form: n for n, form in enumerate(every)}
     table = np.zeros((len(every), POS + 1), np.int32)
     for n, form in enumerate(every):
@@ -120,5 +138,8 @@ def build_lexicon(kb: KnowledgeBase, form_vectors: np.ndarray) -> Lexicon:
         own = lemmas.get(spelling, [spelling])
         table[n, [SPELLING, LEMMA, OTHER_LEMMA]] = index[spelling], index[own[0]], index[own[-1]]
         table[n, ROW] = 1 + row_of.get(own[0], row_of.get(own[-1], -1))
-        table[n, CENTIZIPF], table[n, POS] = centizipf.get(spelling, 150), pos.get(spelling, 0)
-    return Lexicon(every, table, stored.astype(np.int8))
+        table[n, CENTIZIPF], table[n, POS] = (
+            centizipf.get(spelling, 600 if form in _SIGNS else 150),
+            pos.get(spelling, 0),
+        )
+    return Lexicon(every, table, stored.astype(np.int8), _real_words(kb, usual))

@@ -2,7 +2,7 @@
 
 import random
 
-from sts.recipe.corpora import BOTH, NEITHER, Example
+from sts.recipe.corpora import OPPOSED, SAME, Example
 
 _MASCULINE = """
     homem menino professor aluno médico cliente vendedor juiz advogado vizinho ladrão motorista
@@ -72,6 +72,6 @@ def _pair(draw: random.Random) -> tuple[str, str, bool]:
 
 def role_examples(count: int, seed: int) -> list[Example]:
     draw = random.Random(seed)
-    labels = {True: (4.75, 5.0, BOTH), False: (2.6, 3.6, NEITHER)}
+    labels = {True: (4.75, 5.0, SAME), False: (2.3, 3.0, OPPOSED)}
     pairs = (_pair(draw) for _ in range(count))
     return [Example(a, b, "variation", *labels[same]) for a, b, same in pairs]

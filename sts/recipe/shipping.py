@@ -1,83 +1,155 @@
-"""The whole recipe: train the judges, calibrate them, and write the two model folders."""
+"""The whole recipe: train the networks, calibrate them, and write the model folders."""
 
 import json
+import random
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy import optimize, special
+import torch
+from scipy import optimize
 
+from sts.alignment.lexicon import LEXICON
+from sts.alignment.words import spellings
 from sts.arrays import write_arrays
 from sts.models.folder import Manifest, read_manifest, write_manifest
-from sts.models.shipped.accurate import ENCODER, PIECES, AccurateScorer
+from sts.models.large.model import STACK
+from sts.models.shipped.accurate import AccurateScorer
 from sts.models.shipped.adjustment import LEARNED, fingerprint
-from sts.models.shipped.judges import JUDGE
+from sts.models.shipped.embedder import EMBEDDER
+from sts.models.shipped.encoder import ENCODER, PIECES, equal_lengths
+from sts.models.shipped.head import CASES, HEAD, softmax
+from sts.recipe import distillation, teacher
 from sts.recipe.corpora import FILES
-from sts.recipe.distillation import neighbouring_pairs, shortened_pairs, taught, teacher_answers
-from sts.recipe.export import Committee, export_encoder, export_judges
-from sts.recipe.fitting import report
-from sts.recipe.judge import Judge
+from sts.recipe.export import Committee, export
+from sts.recipe.fitting import Item, by_length
 from sts.recipe.stages import Stages
+from sts.recipe.training_data import epochs
 
-_PLAIN_EPOCHS, _STUDENT_EPOCHS = 5, 12
-_ACCURATE_SHARES = {"reading": 0.6, "plain-1": 0.2, "plain-2": 0.2}
+_PLAIN_EPOCHS, _STUDENT_EPOCHS = 3, 6
+_CROSS_ENCODERS_SHARE = 0.8
+_CALIBRATED_ON = ("ptpt", "ptbr", "assin2", "hard", "claims")
+_SAMPLES = 1500
+_OUTPUTS = ("scores", "logits", "hidden")
 
 
-def _calibrated(stages: Stages, judges: list[Judge], shares: dict[str, float]) -> Committee:
-    """Fit one temperature to the labels of the dev splits."""
-    answers = np.sum([share * stages.dev_answers(name) for name, share in shares.items()], axis=0)
-    labelled = [n for n, item in enumerate(stages.dev) if item.example.corpus != "stsb"]
-    logits, allowed = answers[labelled, 1:], [stages.dev[n].example.ways for n in labelled]
+def _calibrated(stages: Stages, heads: dict[str, Any], shares: list[float]) -> Committee:
+    """Fit one temperature to the labels of the dev sets."""
+    rows = np.tensordot(shares, [stages.dev_answers(*named) for named in heads.items()], 1)
+    examples = [item.example for item in stages.data.dev]
+    used = [n for n, example in enumerate(examples) if example.corpus in _CALIBRATED_ON]
+    allowed = [[case in examples[n].cases for case in range(CASES)] for n in used]
 
     def surprise(temperature: float) -> float:
-        chances = special.softmax(logits / temperature, axis=1)
-        return float(-np.log(chances.sum(1, where=allowed)).mean())
+        return float(-np.log(softmax(rows[used, 1:] / temperature).sum(1, where=allowed)).mean())
 
     temperature = float(optimize.minimize_scalar(surprise, bounds=(0.5, 3)).x)
-    print(f"{' + '.join(shares)}: {report(stages.dev, answers)} | temperature {temperature:.2f}")
-    return Committee(judges, list(shares.values()), temperature)
+    stages.say(f"{' + '.join(heads)} at temperature {temperature:.2f}", rows)
+    return Committee(list(heads.values()), shares, temperature)
 
 
-def _write(stages: Stages, committee: Committee, folder: Path, **settings: Any) -> None:
-    export_judges(committee, folder / JUDGE)
-    training = {"files": [Path(train).name for train, _ in FILES.values()], "recipe": "sts.recipe"}
+def _sample(stages: Stages) -> list[Item]:
+    return random.Random(0).sample(stages.data.train, _SAMPLES)
+
+
+def _export_heads(stages: Stages, committee: Committee, folder: Path) -> None:
+    items, trainer = _sample(stages), stages.trainer(committee.heads[0])
+    batches = by_length(items, 1000, random.Random(0))
+    export(
+        committee,
+        [trainer.inputs([items[n] for n in rows]) for rows in batches],
+        _OUTPUTS,
+        folder / HEAD,
+    )
+
+
+def _write_manifest(stages: Stages, folder: Path, shares: dict[str, str]) -> None:
+    files = [Path(train).name for train, _ in FILES.values()]
+    training = {"files": [*files, "porsimplessent", "data/training"], "recipe": "sts.recipe"}
+    settings = {"shares": shares} if shares else {}
     write_manifest(
         folder, Manifest(folder.name, settings, ("all",), stages.kb.content_id, training)
     )
 
 
-def write_learned(stages: Stages, folder: Path) -> None:
-    prints = [
-        fingerprint(example.a, example.b, example.low if example.low == example.high else np.nan)
-        for example in stages.public_examples
-    ]
-    write_arrays(folder, {"pairs": np.unique(np.array(prints, np.uint32))}, LEARNED)
+def _ship_encoders(stages: Stages, folder: Path) -> None:
+    texts = [spellings(words) for item in _sample(stages) for words in item.words]
+    ids = [stages.splitter.sentence(words)[0] for words in texts]
+    pieces = [torch.tensor([ids[n] for n in rows]) for rows in equal_lengths(list(map(len, ids)))]
+    # The first sample is traced, and must not be of a size that the graph would take as fixed.
+    samples = [{"pieces": batch} for batch in sorted(pieces, key=lambda batch: -min(batch.shape))]
+    export(stages.lower, samples, ["states"], folder / ENCODER)
+    vocabulary = json.dumps(stages.vocabulary, ensure_ascii=False, separators=(",", ":"))
+    (folder / PIECES).write_text(vocabulary, encoding="utf-8")
 
-
-def plain_judges(stages: Stages) -> list[Judge]:
-    return [stages.plain_judge(f"plain-{n}", n, [stages.train] * _PLAIN_EPOCHS) for n in (1, 2)]
+    stages.states.add(texts)
+    groups = sorted(equal_lengths(list(map(len, texts))), key=len, reverse=True)
+    samples = [{"states": stages.states.padded([texts[n] for n in rows])} for rows in groups]
+    export(stages.embedder(), samples, ["vectors"], folder / EMBEDDER)
 
 
 def ship_accurate(stages: Stages, out: Path) -> None:
     folder = out / "accurate"
-    for made in (folder, out / "fast"):
-        made.mkdir(parents=True, exist_ok=True)
+    for name in ("accurate", "fast", "large"):
+        (out / name).mkdir(parents=True, exist_ok=True)
     stages.aligner.lexicon.save(out / "fast")
-    write_learned(stages, out / "fast")
-    judges = [stages.reading_judge(), *plain_judges(stages)]
-    export_encoder(stages.encoder, folder / ENCODER)
-    vocabulary = json.dumps(stages.vocabulary, ensure_ascii=False, separators=(",", ":"))
-    (folder / PIECES).write_text(vocabulary, encoding="utf-8")
-    _write(stages, _calibrated(stages, judges, _ACCURATE_SHARES), folder, shares_lexicon=True)
+    _ship_encoders(stages, folder)
+    # A small head on the lexicon alone errs differently, which helps most on news.
+    shares = dict.fromkeys(("ptpt", "ptbr", "assin2", "stsb", "written"), (1,) * _PLAIN_EPOCHS)
+    shares |= dict.fromkeys(("inferbr", "variation"), (1,) * _PLAIN_EPOCHS)
+    plain = stages.plain_head("plain", 64, lambda: epochs(stages.taught, shares))
+    heads = {"cross": stages.cross_encoder(), "plain": plain}
+    committee = _calibrated(stages, heads, [_CROSS_ENCODERS_SHARE, 1 - _CROSS_ENCODERS_SHARE])
+    _export_heads(stages, committee, folder)
+    _write_manifest(stages, folder, {LEXICON: "fast"})
+
+
+def _accurate_answers(stages: Stages, out: Path, items: list[Item]) -> np.ndarray:
+    """Return a row for each item: the score and logits of `accurate`, as it is in `out`."""
+    scorer = AccurateScorer(out / "accurate", read_manifest(out / "accurate"), stages.kb)
+    batches = scorer.batches([item.words for item in items])
+    parts = (scorer.outputs(batch, None, stages.aligner) for batch in batches)
+    return np.concatenate([np.column_stack([part.scores, part.logits]) for part in parts])
 
 
 def ship_fast(stages: Stages, out: Path) -> None:
-    """Train one judge on the corpora and on pairs that `accurate`, in `out`, labels."""
-    extra = neighbouring_pairs(stages.train, stages.aligner) + shortened_pairs(stages.train)
-    if not (answers := stages.work / "teacher.npy").exists():
-        teacher = AccurateScorer(out / "accurate", read_manifest(out / "accurate"), stages.kb)
-        np.save(answers, teacher_answers(teacher, extra))
-    extra = taught(extra, np.load(answers))
-    epochs = [stages.train + extra[epoch % 2 :: 2] for epoch in range(_STUDENT_EPOCHS)]
-    student = stages.plain_judge("student", 3, epochs, width=80)
-    _write(stages, _calibrated(stages, [student], {"student": 1.0}), out / "fast")
+    """Train one head on the same pairs, and on more that `accurate` labels."""
+
+    def plan() -> list[list[Item]]:
+        train = stages.taught
+        extra = distillation.neighbouring_pairs(train, stages.aligner)
+        extra += distillation.shortened_pairs(train)
+        rows = stages.array("distilled", lambda: _accurate_answers(stages, out, extra))
+        extra = distillation.taught(extra, rows)
+        spare = [item for item in train if item.example.corpus in ("sibling", "simplified")] + extra
+        usual = [item for item in train if item.example.corpus not in ("sibling", "simplified")]
+        return [usual + spare[epoch % 2 :: 2] for epoch in range(_STUDENT_EPOCHS)]
+
+    student = stages.plain_head("student", 80, plan)
+    _export_heads(stages, _calibrated(stages, {"student": student}, [1.0]), out / "fast")
+    prints = [
+        fingerprint(e.a, e.b, e.low if e.low == e.high else np.nan)
+        for e in stages.data.public + stages.data.written
+    ]
+    write_arrays(out / "fast", {"pairs": np.unique(np.array(prints, np.uint32))}, LEARNED)
+    _write_manifest(stages, out / "fast", {})
+
+
+def ship_large(stages: Stages, out: Path) -> None:
+    """Both members have learned the training pairs, so their weights are fitted on dev pairs."""
+    examples = [item.example for item in stages.data.dev]
+    items = stages.data.items(
+        (e for e in examples if e.corpus not in ("stsb", "inferbr")), spans=True
+    )
+    own = torch.from_numpy(_accurate_answers(stages, out, items))
+    features = stages.features(items) | {"own_scores": own[:, 0], "own_logits": own[:, 1:]}
+    rows = [
+        n
+        for n, item in enumerate(items)
+        if item.example.corpus in _CALIBRATED_ON and item.example.corpus != "claims"
+    ]
+    stack = teacher.fitted(teacher.Stack(stages.large_head()), items, features, rows, 1e-2)
+    stages.say("large", teacher.answers_of(stack, features), items)
+    export(stack, [features], _OUTPUTS[:2], out / "large" / STACK, int8=False)
+    shares = {LEXICON: "fast"} | dict.fromkeys((HEAD, ENCODER, PIECES), "accurate")
+    _write_manifest(stages, out / "large", shares)

@@ -1,11 +1,11 @@
-"""The steps from public data to trained judges. Each keeps its result, so a run can resume."""
+"""The steps from data to trained networks. Each keeps its result, so a run can resume."""
 
-import json
 import random
+from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 import torch
@@ -14,123 +14,219 @@ from safetensors.torch import load_file, save_file
 from lkb import KnowledgeBase
 from lkb.io.files import replacing_file
 from lkb.morphology.frequency import commonest_forms
-from lkb.morphology.normal_form import unaccented
 from sts.alignment.aligner import Aligner
-from sts.alignment.lexicon import LEXICON, load_lexicon
-from sts.alignment.passages import is_long
+from sts.alignment.lexicon import LEXICON, Lexicon, load_lexicon
+from sts.alignment.passages import MOST_WORDS
+from sts.alignment.words import spellings
+from sts.models.large.encoders import NliEncoder, SentenceEncoder
+from sts.models.large.model import stack_inputs
+from sts.models.shipped.encoder import Text
+from sts.models.shipped.head import Answers, softmax
 from sts.models.shipped.pieces import Splitter
-from sts.recipe.corpora import Example, read_corpora
-from sts.recipe.encoder import LAYERS, portuguese_vocabulary, pruned_model, read
-from sts.recipe.fitting import Forward, Item, fit, plain_forward, predict, report
-from sts.recipe.judge import Judge
+from sts.recipe import retrieval, teacher
+from sts.recipe.boilerplate import Boilerplate
+from sts.recipe.corpora import TRAINED_SCENARIOS, massive_intents
+from sts.recipe.cross_encoder import CrossEncoder
+from sts.recipe.encoder import LowerLayers, StateCache, portuguese_vocabulary, pruned_model
+from sts.recipe.feature_cache import FeatureCache
+from sts.recipe.fitting import Item, PairTrainer
+from sts.recipe.head import Head
 from sts.recipe.lexicon import DIMENSIONS, FORMS, build_lexicon
-from sts.recipe.reading_judge import LowerLayers, ReadingJudge
-from sts.recipe.roles import role_examples
-from sts.recipe.variations import Variations
+from sts.recipe.report import report
+from sts.recipe.training_data import Shares, TrainingData, epochs
 
-VARIATIONS, ROLES = 9000, 1600
-_UNACCENTED = 0.06
-# The share of each corpus that the encoder sees in each epoch. It soon learns ASSIN's few, noisy
-# scores by heart, so it meets most of them late, and each only twice.
-_ENCODER_SHARES = {
-    "ptpt": (0.2, 0.3, 0.6, 0.9),
-    "ptbr": (0.2, 0.3, 0.6, 0.9),
-    "assin2": (1.0, 1.0, 1.0, 0.7),
-    "stsb": (0.9, 0.7, 0.4, 0.4),
-    "inferbr": (0.7, 0.6, 0.4, 0.3),
-    "variation": (0.35, 0.35, 0.3, 0.25),
+# The cross-encoder first learns to compare at all, from the plentiful corpora.
+_WARM_UP: Shares = {
+    "ptpt": (0.3, 0.4),
+    "ptbr": (0.3, 0.4),
+    "assin2": (1, 1),
+    "stsb": (1, 0.6),
+    "inferbr": (0.8, 0.5),
+    "simplified": (0.2, 0.1),
+    "variation": (0.6, 0.4),
+    "intent": (0.6, 0.6),
 }
+# It soon learns ASSIN's few, noisy scores by heart, so it meets most of them late.
+_MAIN: Shares = {
+    "written": (1, 0.8, 0.8),
+    "sibling": (0.1, 0.25, 0.15),
+    "ptpt": (0.4, 0.7, 1),
+    "ptbr": (0.4, 0.7, 1),
+    "assin2": (0.5, 0.7, 1),
+    "stsb": (0.3, 0.3, 0.3),
+    "inferbr": (0.3, 0.2, 0.2),
+    "simplified": (0.1, 0.1, 0.1),
+    "variation": (0.25, 0.25, 0.3),
+    "intent": (0.3, 0.3, 0.3),
+}
+_TAUGHT_CORPORA = ("ptpt", "ptbr", "assin2")
+_TEACHERS_SHARE = 0.3
+_DOUBTFUL = 0.005
+_EMBEDDER_EPOCHS, _CHATTY = 2, 8
 
 
-def _encoder_epochs(train: list[Item]) -> list[list[Item]]:
-    """Deal each corpus out in turn, so that no pair comes again before all have come."""
-    epochs: dict[int, list[Item]] = {}
-    for corpus, shares in _ENCODER_SHARES.items():
-        own = [item for item in train if item.example.corpus == corpus]
-        random.Random(0).shuffle(own)
-        turns = cycle(own)
-        for epoch, share in enumerate(shares):
-            epochs.setdefault(epoch, []).extend(islice(turns, round(share * len(own))))
-    return list(epochs.values())
+def as_answers(rows: np.ndarray) -> Answers:
+    return Answers(rows[:, 0].clip(1, 5), softmax(rows[:, 1:]))
 
 
 class Stages:
     def __init__(self, data: Path, kb: KnowledgeBase, work: Path) -> None:
         self.kb, self.work = kb, work
         work.mkdir(parents=True, exist_ok=True)
-        self.vocabulary, self._rows = portuguese_vocabulary()
-        self.splitter = Splitter(self.vocabulary)
+        self.vocabulary, rows = portuguese_vocabulary()
+        self.splitter, self.base = Splitter(self.vocabulary), pruned_model(rows)
+        self.lower = LowerLayers(self.base)
+        self.states = StateCache(self.lower, self.splitter)
         self.aligner = Aligner(self._lexicon(), kb)
-        train, dev = read_corpora(data)
-        self.public_examples = train
-        self.train = self.items(train + self._variations(train), _UNACCENTED)
-        self.dev = self.items(dev)
+        self.data = TrainingData(data, kb, self.aligner)
+        self.nli = FeatureCache(work / "nli", lambda: NliEncoder(rounded=True))
+        self.sentence = FeatureCache(work / "sentence", lambda: SentenceEncoder(rounded=True))
 
-    @cached_property
-    def encoder(self) -> Any:
-        return pruned_model(self._rows)
+    def array(self, name: str, make: Callable[[], np.ndarray]) -> np.ndarray:
+        if not (path := self.work / f"{name}.npy").exists():
+            array = make()
+            with replacing_file(path) as draft, draft.open("wb") as file:
+                np.save(file, array)
+        return np.asarray(np.load(path))
 
-    def _lexicon(self) -> Any:
-        vectors = self.work / "form-vectors.npy"
-        if not vectors.exists():
-            forms = [self.splitter.sentence([form])[0] for form in commonest_forms(FORMS)]
-            np.save(vectors, torch.stack(read(self.encoder, forms, LAYERS, pool=True)).numpy())
+    def trained(self, name: str, model: Any, train: Callable[[], Iterable[Any]]) -> Any:
+        """Give `model` the weights of the last model that `train` yields, unless they are kept."""
+        if not (path := self.work / f"{name}.safetensors").exists():
+            *_, last = train()
+            with replacing_file(path) as draft:
+                save_file(last.state_dict(), draft)
+        model.load_state_dict(load_file(path))
+        return model.eval()
+
+    def _lexicon(self) -> Lexicon:
+        def form_vectors() -> np.ndarray:
+            whole = LowerLayers(self.base, len(self.base.encoder.layer))
+            states = whole.read([self.splitter.sentence([form]) for form in commonest_forms(FORMS)])
+            return np.asarray(torch.stack([own.float().mean(0) for own in states]).half())
+
         if not (self.work / LEXICON).exists():
-            build_lexicon(self.kb, np.load(vectors)).save(self.work)
+            build_lexicon(self.kb, self.array("form-vectors", form_vectors)).save(self.work)
         return load_lexicon(self.work)
 
-    def _variations(self, train: list[Example]) -> list[Example]:
-        path = self.work / "variations.json"
-        if not path.exists():
-            made = Variations(self.kb, self.aligner.reader, seed=0).examples(train, VARIATIONS)
-            path.write_text(json.dumps(made + role_examples(ROLES, seed=0)))
-        return [Example._make([*row[:-1], tuple(row[-1])]) for row in json.loads(path.read_text())]
+    # The teacher
 
-    def items(self, examples: list[Example], without_accents: float = 0) -> list[Item]:
-        draw, items = random.Random(0), []
-        for example in examples:
-            a, b = (unaccented(t) if draw.random() < without_accents else t for t in example[:2])
-            if not is_long(words := self.aligner.read(a, b)):
-                items.append(Item(example, words))
-        return items
+    def features(self, items: list[Item]) -> teacher.Features:
+        """The items' words must have their spans."""
+        pairs, texts = [item.words for item in items], [item.example[:2] for item in items]
+        arrays = stack_inputs(pairs, texts, self.aligner.reader, self.nli, self.sentence)
+        return {name: torch.from_numpy(array) for name, array in arrays.items()}
 
-    def restored(self, name: str, model: Any) -> bool:
-        if found := (path := self.work / f"{name}.safetensors").exists():
-            model.load_state_dict(load_file(path))
-        return found
+    @cached_property
+    def teachers_items(self) -> list[Item]:
+        """ASSIN and a quarter of our own pairs, as the large encoders are slow."""
+        public = [example for example in self.data.public if example.corpus in _TAUGHT_CORPORA]
+        written = [example for example in self.data.written if crc32(example.a.encode()) % 4 == 0]
+        return self.data.items(public + written, spans=True)
 
-    def dev_answers(self, name: str) -> np.ndarray:
-        return np.asarray(np.load(self.work / f"{name}-dev.npy"))
+    def large_head(self) -> Any:
+        items = self.teachers_items
+        return self.trained(
+            "large", teacher.LargeHead(), lambda: [teacher.fit_head(items, self.features(items))]
+        )
 
-    def run(self, name: str, model: Any, epochs: Any, forward: Forward = plain_forward) -> None:
-        """Report on the dev splits after each epoch, and keep the last."""
-        for average in epochs:
-            answers = predict(average, self.aligner, self.dev, forward)
-            print(f"{name}: {report(self.dev, answers)}", flush=True)
-        model.load_state_dict(average.state_dict())
-        np.save(self.work / f"{name}-dev.npy", answers)
-        with replacing_file(self.work / f"{name}.safetensors") as draft:
-            save_file(model.state_dict(), draft)
+    @cached_property
+    def taught(self) -> list[Item]:
+        """The training items, with ASSIN's labels softened by the teacher's held-out answers.
 
-    def reading_judge(self) -> Judge:
-        """Train a judge together with `self.encoder`."""
+        Our own labels that it finds hard to believe are listed in doubtful.tsv, to be read again.
+        """
+        items = self.teachers_items
+        rows = self.array("teacher", lambda: teacher.held_out_answers(items, self.features(items)))
+        said = dict(
+            zip(
+                (item.example[:2] for item in items),
+                zip(*as_answers(rows), strict=True),
+                strict=True,
+            )
+        )
+        doubtful = [
+            f"{e.a}\t{e.b}\t{min(e.cases)}\t{said[e[:2]][1].argmax()}\n"
+            for e in (item.example for item in items)
+            if e.corpus == "written" and said[e[:2]][1][min(e.cases)] < _DOUBTFUL
+        ]
+        (self.work / "doubtful.tsv").write_text("".join(doubtful), encoding="utf-8")
+
+        def softened(item: Item) -> Item:
+            if item.example.corpus not in _TAUGHT_CORPORA or item.example[:2] not in said:
+                return item
+            score, chances = said[item.example[:2]]
+            score = item.example.low + _TEACHERS_SHARE * (float(score) - item.example.low)
+            return Item(item.example._replace(low=score, high=score), item.words, chances)
+
+        return list(map(softened, self.data.train))
+
+    # Models of pairs
+
+    def trainer(self, model: Any) -> PairTrainer:
+        return PairTrainer(self.aligner, None if isinstance(model, Head) else self.states)
+
+    def dev_answers(self, name: str, model: Any) -> np.ndarray:
+        return self.array(f"{name}-dev", lambda: self.trainer(model).predict(model, self.data.dev))
+
+    def say(self, name: str, rows: np.ndarray, items: list[Item] | None = None) -> None:
+        examples = [item.example for item in items or self.data.dev]
+        print(f"{name}: {report(examples, as_answers(rows))}", flush=True)
+
+    def _fit(self, name: str, model: Any, groups: Any, plan: Callable[[], list[list[Item]]]) -> Any:
+        self.trained(name, model, lambda: self.trainer(model).fit(model, groups, plan()))
+        self.say(name, self.dev_answers(name, model))
+        return model
+
+    def _fit_cross_encoder(
+        self, name: str, model: Any, plan: Callable[[], list[list[Item]]]
+    ) -> Any:
+        groups = [
+            {"params": model.layers.parameters(), "lr": 1e-4},
+            {"params": model.meetings.parameters(), "lr": 7e-4},
+            {"params": [model.pull, *model.head.parameters()], "lr": 1.5e-3},
+        ]
+        return self._fit(name, model, groups, plan)
+
+    def warmed_up(self) -> Any:
         torch.manual_seed(0)
-        model = ReadingJudge(self.encoder)
-        if not self.restored("reading", model):
-            epochs = _encoder_epochs(self.train)
-            lower = LowerLayers(self.encoder, self.splitter, self.train + self.dev)
-            groups = [
-                {"params": model.judge.parameters(), "lr": 1.5e-3},
-                {"params": model.upper.parameters(), "lr": 7e-5},
-            ]
-            steps = fit(model, groups, self.aligner, epochs, 32, 0, lower.forward)
-            self.run("reading", model, steps, lower.forward)
-        return model.judge
+        model = CrossEncoder(self.base)
+        return self._fit_cross_encoder("warm-up", model, lambda: epochs(self.data.train, _WARM_UP))
 
-    def plain_judge(self, name: str, seed: int, epochs: list[list[Item]], width: int = 64) -> Judge:
-        torch.manual_seed(seed)
-        judge = Judge(DIMENSIONS, width)
-        if not self.restored(name, judge):
-            groups = [{"params": judge.parameters(), "lr": 3e-3}]
-            self.run(name, judge, fit(judge, groups, self.aligner, epochs, 64, seed))
-        return judge
+    def cross_encoder(self) -> Any:
+        return self._fit_cross_encoder(
+            "cross", self.warmed_up(), lambda: epochs(self.taught, _MAIN)
+        )
+
+    def plain_head(self, name: str, width: int, plan: Callable[[], list[list[Item]]]) -> Any:
+        torch.manual_seed(1)
+        head = Head(DIMENSIONS, width)
+        return self._fit(name, head, [{"params": head.parameters(), "lr": 3e-3}], plan)
+
+    # The embedder
+
+    def _embedded_words(self, text: str) -> Text:
+        """Some texts get a greeting or a sign-off, which must not move them."""
+        if (seed := crc32(text.encode())) % _CHATTY == 0:
+            text = Boilerplate(seed).chatty(text)
+        return spellings(self.aligner.reader.read(text))[:MOST_WORDS]
+
+    def retrieval_epochs(self) -> list[list[list[retrieval.Group]]]:
+        massive = massive_intents(self.data.folder, "train")
+        spoken = [one._replace(business="") for one in massive if one.business in TRAINED_SCENARIOS]
+        draw, plan = random.Random(0), []
+        for _ in range(_EMBEDDER_EPOCHS):
+            batches = [
+                *retrieval.block_batches(self.data.blocks, draw),
+                *retrieval.intent_batches(self.data.intents, 6, draw),
+                *retrieval.intent_batches(spoken, 25, draw),
+            ]
+            plan.append(draw.sample(batches, len(batches)))
+        return plan
+
+    def embedder(self) -> Any:
+        torch.manual_seed(0)
+        model = retrieval.SentenceEncoder(self.base)
+        trainer = retrieval.RetrievalTrainer(self.states, self._embedded_words, self.sentence)
+        return self.trained(
+            "embedder", model, lambda: trainer.fit(model, self.retrieval_epochs(), 1e-4)
+        )

@@ -10,10 +10,19 @@ from typing import NamedTuple
 from lkb import KnowledgeBase
 from lkb.pos import ADJECTIVE, ADVERB, NOUN, VERB
 from lkb.text.tokens import NEGATIONS
-from sts.alignment.closed_classes import FUNCTION_WORDS, NUMBERS
 from sts.alignment.lexicon import CENTIZIPF, POS
-from sts.alignment.words import Reader
-from sts.recipe.corpora import ANY, BOTH, IMPLIED, NEITHER, ONE_WAY, Example, Ways
+from sts.alignment.words import FUNCTION_WORDS, WordReader
+from sts.recipe.corpora import (
+    ANY,
+    IMPLIED,
+    NEITHER,
+    ONE_WAY,
+    OPPOSED,
+    SAME,
+    UNRELATED,
+    Cases,
+    Example,
+)
 
 Words = list[str]
 _ARTICLES = frozenset(("o", "a", "os", "as", "um", "uma"))
@@ -27,11 +36,11 @@ class Change(NamedTuple):
     share: float
     low: float
     high: float
-    ways: Ways
+    cases: Cases
 
 
 class Variations:
-    def __init__(self, kb: KnowledgeBase, reader: Reader, seed: int) -> None:
+    def __init__(self, kb: KnowledgeBase, reader: WordReader, seed: int) -> None:
         self.kb, self.reader, self.lexicon = kb, reader, reader.lexicon
         self.random = random.Random(seed)
         self.forms_of: dict[str, Words] = {}
@@ -47,7 +56,7 @@ class Variations:
 
     def _is(self, form: str, pos: int) -> bool:
         index = self.lexicon.index.get(form)
-        known = index is not None and form not in FUNCTION_WORDS and form not in NUMBERS
+        known = index is not None and form not in FUNCTION_WORDS
         return known and self.lexicon.table[index, POS] == pos
 
     def _finite(self, words: Words, place: int) -> bool:
@@ -64,7 +73,7 @@ class Variations:
 
     def _related(self, form: str, relation: str, votes: int, limit: int) -> Words:
         """Return common words of the network, inflected like `form`."""
-        if form in FUNCTION_WORDS or form in NUMBERS or len(form) < 3:
+        if form in FUNCTION_WORDS or len(form) < 3:
             return []
         lemma, found = self.reader.word(form).lemma, []
         for related in self.kb.related(lemma, relation, limit=limit):
@@ -115,13 +124,9 @@ class Variations:
         def others(form: str) -> Words:
             if form.isdecimal():
                 return [str(abs(int(form) + self.random.choice((-3, -1, 1, 2, 10, 9 * int(form)))))]
-            names = list(NUMBERS)[:22] if form in NUMBERS else []
-            return [name for name in names if NUMBERS[name] != NUMBERS[form]]
+            return []
 
         return self._replaced(words, others)
-
-    def in_digits(self, words: Words) -> Words | None:
-        return self._replaced(words, lambda w: [NUMBERS[w]] if w in list(NUMBERS)[:30] else [])
 
     def _phrase_starts(self, words: Words) -> list[int]:
         return [
@@ -171,14 +176,13 @@ class Variations:
     def examples(self, train: list[Example], count: int) -> list[Example]:
         """Return about `count` pairs."""
         changes = [
-            Change(self.negated, 0.15, 2.6, 3.7, NEITHER),
-            Change(self.opposite, 0.15, 2.4, 3.7, NEITHER),
-            Change(self.other_number, 0.09, 2.8, 4.0, NEITHER),
-            Change(self.roles_swapped, 0.14, 2.6, 3.7, NEITHER),
-            Change(self.other_noun, 0.06, 1.5, 4.2, NEITHER),
-            Change(self.synonymous, 0.12, 4.6, 5.0, BOTH),
-            Change(self.in_digits, 0.02, 4.9, 5.0, BOTH),
-            Change(self.reordered, 0.06, 4.8, 5.0, BOTH),
+            Change(self.negated, 0.15, 2.2, 3.3, OPPOSED),
+            Change(self.opposite, 0.15, 2.2, 3.3, NEITHER),
+            Change(self.other_number, 0.09, 2.4, 3.5, OPPOSED),
+            Change(self.roles_swapped, 0.14, 2.2, 3.4, NEITHER),
+            Change(self.other_noun, 0.1, 1.5, 3.6, NEITHER),
+            Change(self.synonymous, 0.12, 4.6, 5.0, SAME),
+            Change(self.reordered, 0.06, 4.8, 5.0, SAME),
             Change(self.general, 0.04, 3.8, 4.9, ONE_WAY),
             Change(self.shortened, 0.04, 3.6, 4.7, ONE_WAY),
         ]
@@ -204,10 +208,10 @@ class Variations:
             low = change.low
             # Spoiling a true paraphrase teaches that the change counts amid other rewording.
             spoils = change.make in (self.negated, self.opposite) and len(a) <= _LONGEST
-            if spoils and example.ways in (BOTH, IMPLIED) and self.random.random() < 0.6:
+            if spoils and example.cases in (SAME, IMPLIED) and self.random.random() < 0.6:
                 original, low = a, 1.5
             pair = " ".join(original), " ".join(changed)
-            made.append(Example(*pair, "variation", low, change.high, change.ways))
+            made.append(Example(*pair, "variation", low, change.high, change.cases))
         return made
 
     def _unrelated(self, train: list[Example], count: int) -> list[Example]:
@@ -216,22 +220,22 @@ class Variations:
             first, second = self.random.sample(train, 2)
             a, b = ({word.lemma for word in self.reader.read(e.b)} for e in (first, second))
             if all(self.lexicon.index.get(lemma, 200) < 200 for lemma in a & b):
-                made.append(Example(first.b, second.b, "variation", 1.0, 1.2, NEITHER))
+                made.append(Example(first.b, second.b, "variation", 1.0, 1.2, UNRELATED))
         return made
 
     def _single_words(self, count: int) -> list[Example]:
         """Queries are often one word, which no corpus has."""
         kinds = [
-            (self.synonymous, 4.4, 5.0, BOTH),
-            (self.opposite, 1.5, 3.0, NEITHER),
+            (self.synonymous, 4.4, 5.0, SAME),
+            (self.opposite, 1.5, 2.8, OPPOSED),
             (self.general, 2.8, 4.2, ONE_WAY),
-            (self.other_noun, 1.0, 1.4, NEITHER),
+            (self.other_noun, 1.0, 1.4, UNRELATED),
             (lambda words: self.forms_of.get(words[0], [])[1:2], 4.0, 5.0, ANY),
         ]
         made: list[Example] = []
-        for make, low, high, ways in kinds:
+        for make, low, high, cases in kinds:
             words = self.random.sample(self.lexicon.forms[200:8000], 7800)
             pairs = ((word, other[0]) for word in words if (other := make([word])))
             for _, (a, b) in zip(range(count // len(kinds)), pairs, strict=False):
-                made += [Example(a, b, "variation", low, high, ways)] * (a != b)
+                made += [Example(a, b, "variation", low, high, cases)] * (a != b)
         return made

@@ -1,4 +1,4 @@
-"""The network that turns a grid of word relations into a score and entailment logits.
+"""The network that turns the evidence matrix into a score and the logits of the cases.
 
 Both texts go through the same weights, so the score is symmetric by construction.
 """
@@ -7,12 +7,15 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from sts.alignment.grid import CHANNELS, FIRST_LINK, FULL, SAME_LEMMA, SAME_STEM
+from sts.alignment.evidence import CHANNELS, FIRST_LINK, FULL, SAME_LEMMA, SAME_STEM
 from sts.alignment.lexicon import VECTOR_SCALE
 from sts.alignment.words import ENDINGS, KINDS
 
 # What the channels become when the texts change places: hypernym and hyponym trade.
-_TURNED = [*range(FIRST_LINK + 2), FIRST_LINK + 3, FIRST_LINK + 2, FIRST_LINK + 4]
+TURNED = [*range(FIRST_LINK + 2), FIRST_LINK + 3, FIRST_LINK + 2, FIRST_LINK + 4]
+# How much each channel draws two words together at first: form, lemma, stem, trigrams, synonym,
+# antonym, hypernym, hyponym, other.
+CHANNEL_PULL = [0.1, 0.2, 0.2, 0.2, 0.3, 0.3, 0.3, 0.3, 0.1]
 _FAR = -1e4
 _PLACE_FEATURES = 7
 
@@ -39,7 +42,7 @@ class _Neighbours(nn.Module):  # type: ignore[misc]
         return states + self.mix(torch.cat([before, self.own(states), after], -1)).relu()
 
 
-class Judge(nn.Module):  # type: ignore[misc]
+class Head(nn.Module):  # type: ignore[misc]
     """With `context`, each word also comes with the encoder's state for it."""
 
     def __init__(self, dimensions: int, width: int, context: int = 0, dropout: float = 0.1) -> None:
@@ -56,8 +59,7 @@ class Judge(nn.Module):  # type: ignore[misc]
         nn.init.zeros_(self.weight.weight)
 
         cosines = 2 if context else 1
-        # Form, lemma, stem, trigrams, synonym, antonym, hypernymy, other; cosines; the diagonal.
-        self.pull = nn.Parameter(torch.tensor([0.1, 0.2, 0.2, 0.2, 0.3, 0.3, 0.3, 0.1]))
+        self.pull = nn.Parameter(torch.tensor(CHANNEL_PULL))
         self.cosine_pull = nn.Parameter(torch.full((cosines + 1,), 0.5 / cosines))
         self.no_match = nn.Parameter(torch.tensor(0.3))
         evidence = CHANNELS + cosines + _PLACE_FEATURES
@@ -66,7 +68,7 @@ class Judge(nn.Module):  # type: ignore[misc]
         self.spread = _Neighbours(width)
         self.side = nn.Linear(3 * width + 2 * evidence + 2 + cosines, 2 * width)
         self.both, self.one_way = nn.Linear(4 * width, width), nn.Linear(4 * width, width)
-        self.both_out, self.one_way_out = nn.Linear(width, 3), nn.Linear(width, 1)
+        self.both_out, self.one_way_out = nn.Linear(width, 4), nn.Linear(width, 1)
         self.direct = nn.Linear(2 * evidence + 2 + cosines, 1)
 
     def _drop(self, values: Tensor, times: float = 1) -> Tensor:
@@ -142,7 +144,7 @@ class Judge(nn.Module):  # type: ignore[misc]
         context_a: Tensor | None = None,
         context_b: Tensor | None = None,
     ) -> tuple[Tensor, Tensor, Tensor]:
-        """Return scores, logits (neither, a implies b, b implies a, both), and hidden features."""
+        """Return scores, the logits of the cases, and hidden features."""
         a = self._words(vectors_a, traits_a, context_a)
         b = self._words(vectors_b, traits_b, context_b)
         cells = cells.float() * (1 / FULL)
@@ -155,13 +157,13 @@ class Judge(nn.Module):  # type: ignore[misc]
         diagonal = functional.pad(close[:, :-1, :-1], (1, 0, 1, 0))
         diagonal = 0.5 * (diagonal + functional.pad(close[:, 1:, 1:], (0, 1, 0, 1)))
 
-        pull = 10 * self.pull[[0, 1, 2, 3, 4, 5, 6, 6, 7]]
+        pull = 5 * (self.pull + self.pull[TURNED])
         logits = (pull[None] @ cells.flatten(1)).view_as(close)
         for column, channel in enumerate([*cosines, diagonal]):
             logits = logits + 10 * self.cosine_pull[column] * channel
         logits = logits + 0.1 * self.key(a["states"]) @ self.key(b["states"]).transpose(1, 2)
         best_a = torch.cat([cells.amax(3), *(cosine.amax(2)[None] for cosine in cosines)])
-        best_b = torch.cat([cells.amax(2)[_TURNED], *(cosine.amax(1)[None] for cosine in cosines)])
+        best_b = torch.cat([cells.amax(2)[TURNED], *(cosine.amax(1)[None] for cosine in cosines)])
 
         gist = torch.cat(gists, -1)
         side_a, direct_a = self._side(a, b, logits, diagonal, best_a.permute(1, 2, 0), gist)
@@ -170,8 +172,8 @@ class Judge(nn.Module):  # type: ignore[misc]
         both = self.both(torch.cat([side_a + side_b, (side_a - side_b).abs()], -1)).relu()
         forward = self.one_way(torch.cat([side_a, side_b], -1)).relu()
         backward = self.one_way(torch.cat([side_b, side_a], -1)).relu()
-        score, neither, mutual = self.both_out(both).split(1, -1)
+        score, neutral, mutual, opposed = self.both_out(both).split(1, -1)
         # A little wider than 1 to 5, so that the ends can be reached.
         score = 0.7 + 4.6 * (score + 0.3 * (direct_a + direct_b)).sigmoid()
-        ways = [neither, self.one_way_out(forward), self.one_way_out(backward), mutual]
-        return score[:, 0], torch.cat(ways, -1), torch.stack([both, forward, backward], 1)
+        cases = [neutral, self.one_way_out(forward), self.one_way_out(backward), mutual, opposed]
+        return score[:, 0], torch.cat(cases, -1), torch.stack([both, forward, backward], 1)
