@@ -8,14 +8,18 @@ if TYPE_CHECKING:
     from sts.datasets.labelled_files import read_labelled as read_labelled
     from sts.datasets.labelled_pairs import LabelledPairs as LabelledPairs
     from sts.evaluation.run import evaluate as evaluate
+    from sts.models.checking import check as check
+    from sts.models.checking import check_all as check_all
     from sts.models.loading import load as load
     from sts.models.overlap.measures import cosine_plus as cosine_plus
     from sts.models.overlap.measures import jaccard_plus as jaccard_plus
     from sts.models.overlap.relation_counts import relation_counts as relation_counts
     from sts.models.overlap.substitution import substitute as substitute
     from sts.models.scorer import Scorer as Scorer
+    from sts.models.shipped.embedder import embed as embed
     from sts.models.training import train as train
     from sts.papers.pair_features import PairFeatures as PairFeatures
+    from sts.results import Check as Check
     from sts.results import Entailment as Entailment
     from sts.results import Explanation as Explanation
     from sts.search.duplicates import dedupe as dedupe
@@ -24,6 +28,7 @@ if TYPE_CHECKING:
 
 # Each name is imported on first use, so that `import sts` and the command line start at once.
 _MODULES = {
+    "Check": "results",
     "Entailment": "results",
     "Explanation": "results",
     "Hit": "search.rows",
@@ -31,8 +36,11 @@ _MODULES = {
     "LabelledPairs": "datasets.labelled_pairs",
     "PairFeatures": "papers.pair_features",
     "Scorer": "models.scorer",
+    "check": "models.checking",
+    "check_all": "models.checking",
     "cosine_plus": "models.overlap.measures",
     "dedupe": "search.duplicates",
+    "embed": "models.shipped.embedder",
     "evaluate": "evaluation.run",
     "jaccard_plus": "models.overlap.measures",
     "load": "models.loading",

@@ -17,7 +17,7 @@ model_option = click.option(
     metavar="NAME|DIR",
     default=DEFAULT_MODEL,
     show_default=True,
-    help="accurate, fast, jaccard+, cosine+, or a folder that `sts train` wrote.",
+    help="accurate, fast, large, jaccard+, cosine+, or a folder that `sts train` wrote.",
 )
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1, 1024), help="How many processes to use. Default: all cores."

@@ -25,6 +25,9 @@ SECOND = Role(
     sentences=True,
     vague="destino target",
 )
+TEXT = Role(
+    "text", "pergunta question questão texto text frase sentence título title", sentences=True
+)
 ID = Role("id", "pair_id sentence_pair_id", required=False)
 
 

@@ -10,7 +10,7 @@ from lkb.io.files import check_replaceable_folder
 from lkb.paths import StrPath
 
 MANIFEST = "model.json"
-FORMAT, FORMAT_VERSION = "lkb-pt model", 1
+FORMAT, FORMAT_VERSION = "lkb-pt model", 2
 _MODEL_CARD = "README.md"
 _TEXT = (".json", ".txt", ".jinja")
 _BLOCK_BYTES = 1 << 20

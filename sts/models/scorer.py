@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
-from lkb.errors import ModelError
 from lkb.io.files import replacing_folder
 from lkb.paths import StrPath, expanded
 from sts.datasets.checks import MAX_CHARACTERS, Pair, checked_pair, checked_pairs
@@ -77,22 +76,22 @@ class Scorer(ABC):
     def predict_checked(self, pairs: list[Pair]) -> Predictions:
         """As `predict`, for pairs that have been through sts.datasets.checks."""
         found = self.joined([self._predict(batch) for batch in self.batches(pairs)])
-        return found._replace(scores=_bounded(found.scores, pairs))
+        return Predictions(_bounded(found.scores, pairs), found.probabilities, found.contradictions)
 
     def entailment(self, premise: str, hypothesis: str) -> Entailment:
         """Return whether `premise` implies `hypothesis`."""
         pair = checked_pair(premise, hypothesis, self.max_characters)
-        return _entailments(self.predict_checked([pair]))[0]
+        return self.predict_checked([pair]).entailments()[0]
 
     def entailments(self, pairs: Iterable[Any]) -> list[Entailment]:
         """Return `entailment` for each (premise, hypothesis)."""
-        return _entailments(self.predict(pairs))
+        return self.predict(pairs).entailments()
 
     def explain(self, a: str, b: str) -> Explanation:
         """Return the score with the words that were matched and what moved it."""
         a, b = checked_pair(a, b, self.max_characters)
         answer = self.predict_checked([(a, b)])
-        entailment = _entailments(answer)[0] if self.has_entailment else None
+        entailment = answer.entailments()[0] if self.has_entailment else None
         return Explanation(a, b, float(answer.scores[0]), entailment, *self._explain(a, b))
 
     def save(self, folder: StrPath) -> None:
@@ -128,22 +127,15 @@ class Scorer(ABC):
         if not self.has_entailment:
             return Predictions(scores)
         blocks = [part.probabilities for part in parts if part.probabilities is not None]
-        return Predictions(scores, np.concatenate([np.empty((0, len(LABELS))), *blocks]))
+        denied = [part.contradictions for part in parts if part.contradictions is not None]
+        return Predictions(
+            scores,
+            np.concatenate([np.empty((0, len(LABELS))), *blocks]),
+            np.concatenate(denied) if denied else None,
+        )
 
 
 def _bounded(scores: np.ndarray, pairs: list[Pair]) -> np.ndarray:
     bounded: np.ndarray = np.clip(np.asarray(scores, dtype=np.float64), LOWEST, HIGHEST)
     bounded[[index for index, (a, b) in enumerate(pairs) if a == b]] = HIGHEST
     return bounded
-
-
-def _entailments(answers: Predictions) -> list[Entailment]:
-    if answers.probabilities is None:
-        raise ModelError(
-            "this model was trained without entailment labels; use `fast` or `accurate`, "
-            "or train it on a file with an entailment column"
-        )
-    return [
-        Entailment(LABELS[row.index(max(row))], dict(zip(LABELS, row, strict=True)))
-        for row in answers.probabilities.tolist()
-    ]

@@ -13,6 +13,7 @@ from lkb.errors import InputError, ModelError
 SYSTEMS = {
     "accurate": "sts.models.shipped.accurate",
     "fast": "sts.models.shipped.model",
+    "large": "sts.models.large.model",
     "jaccard+": "sts.models.overlap.system",
     "cosine+": "sts.models.overlap.system",
     "asapp": "sts.papers.asapp",
@@ -22,7 +23,13 @@ SYSTEMS = {
     "ensemble": "sts.models.neural.ensemble",
 }
 # The models that ship with the package, and their folders in data/models.
-SHIPPED = {"accurate": "accurate", "fast": "fast", "jaccard+": "jaccard", "cosine+": "cosine"}
+SHIPPED = {
+    "accurate": "accurate",
+    "fast": "fast",
+    "large": "large",
+    "jaccard+": "jaccard",
+    "cosine+": "cosine",
+}
 DEFAULT_MODEL = "accurate"
 
 

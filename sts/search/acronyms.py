@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from lkb.morphology.normal_form import unaccented
-from sts.alignment.closed_classes import FUNCTION_WORDS
-from sts.alignment.words import Word
+from sts.alignment.words import FUNCTION_WORDS, Word
 from sts.search.analysis import shared_analyser
 from sts.search.expansion import StandIn, Terms
 

@@ -9,8 +9,7 @@ from lkb.graph.snapshot import Snapshot
 from lkb.memo import Memo
 from lkb.relations import ANTONYM, BY_CODE, BY_NAME, SYNONYM
 from lkb.storage.layout import FULL_CONFIDENCE, USER_BIT
-from sts.alignment.closed_classes import FUNCTION_WORDS
-from sts.alignment.words import Word
+from sts.alignment.words import FUNCTION_WORDS, Word
 from sts.search.analysis import shared_analyser
 from sts.search.postings import largest
 

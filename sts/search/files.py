@@ -10,11 +10,12 @@ from lkb.io.tables.read import Table, TableOptions, distinct_names, read_table
 from lkb.io.tables.save import FILE_FORMATS, named_format
 from lkb.paths import StrPath
 from sts.datasets.checks import checked_text
+from sts.datasets.pair_files import TEXT
 from sts.models.scorer import Scorer
 from sts.search import storage
 from sts.search.duplicates import find_duplicates
 from sts.search.index import MAX_QUERY_CHARACTERS, Index
-from sts.search.rows import HIT_COLUMNS, TEXT, Hit
+from sts.search.rows import HIT_COLUMNS, Hit
 
 
 class Output(NamedTuple):

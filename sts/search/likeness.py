@@ -10,10 +10,9 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Prefix
 
 from lkb.morphology.normal_form import unaccented
-from sts.alignment.closed_classes import FUNCTION_WORDS
 from sts.alignment.embedding import word_weights
 from sts.alignment.lexicon import NO_VECTOR, VECTOR_SCALE
-from sts.alignment.words import Word, are_numbers, records, zipf_frequencies
+from sts.alignment.words import FUNCTION_WORDS, Word, are_numbers, records, zipf_frequencies
 from sts.search.analysis import shared_analyser
 from sts.search.expansion import StandIn
 from sts.search.questions import FRAME_WORDS, cue_bits

@@ -10,14 +10,12 @@ import numpy as np
 
 from lkb.errors import InputError
 from lkb.io.tables.read import TableOptions, distinct_names, read_table
-from lkb.io.tables.roles import Role, named_positions
+from lkb.io.tables.roles import named_positions
 from lkb.io.tables.write import to_json
 from lkb.paths import StrPath
 from sts.datasets.checks import checked_text
+from sts.datasets.pair_files import TEXT
 
-TEXT = Role(
-    "text", "pergunta question questão texto text frase sentence título title", sentences=True
-)
 HIT_COLUMNS = ("text", "score", "position")
 
 Rows = Iterable[str] | Iterable[Mapping[Any, Any]]

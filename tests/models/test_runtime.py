@@ -32,7 +32,7 @@ def test_the_weights_suit_old_runtimes_and_processors():
         weights = {tensor.name: tensor for tensor in model.graph.initializer}
         assert not any(tensor.external_data for tensor in weights.values())
         for node in model.graph.node:
-            if node.op_type == "DynamicQuantizeMatMul":
+            if node.op_type == "MatMulIntegerToFloat":
                 # Without VNNI, x86 adds two products with a byte in 16 bits.
                 largest = abs(onnx.numpy_helper.to_array(weights[node.input[1]]).astype(int)).max()
                 assert 2 * 255 * largest < 2**15

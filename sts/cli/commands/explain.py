@@ -13,7 +13,9 @@ if TYPE_CHECKING:
 def _show(found: "Explanation") -> None:
     label = found.entailment.label if found.entailment else None
     chances = found.entailment.probabilities if found.entailment else None
-    print_rows([(found.score, label, chances)], ("score", "entailment", "probabilities"), "table")
+    denied = found.entailment.contradiction if found.entailment else None
+    heading = ("score", "relation", "entailment", "probabilities", "contradiction")
+    print_rows([(found.score, found.relation, label, chances, denied)], heading, "table")
     links = [
         (
             link.a,

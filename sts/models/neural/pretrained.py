@@ -37,16 +37,21 @@ def located(name: StrPath) -> str:
     return str(path.absolute() if is_folder else name)
 
 
-def load_pretrained(kind: str, name: StrPath, **options: Any) -> tuple[Any, Any]:
+def load_pretrained(
+    kind: str, name: StrPath, extra: str = "train", show_progress: bool = False, **options: Any
+) -> tuple[Any, Any]:
     """Return the tokenizer of `name`, and its model as the `transformers` class `kind`."""
-    import_extra("torch", "train")
-    transformers = import_extra("transformers", "train")
+    import_extra("torch", extra)
+    transformers = import_extra("transformers", extra)
 
     # Given old weights, it would ask a bot to convert them, and to offer that to their owner.
     os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
     # Its report of the new head's weights reads as a fault, and is what fine-tuning is for.
     transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
+    if show_progress:
+        transformers.logging.enable_progress_bar()
+    else:
+        transformers.logging.disable_progress_bar()
     try:
         source = located(name)
         tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)

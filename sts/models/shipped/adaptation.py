@@ -13,19 +13,21 @@ from sklearn.linear_model import Ridge
 
 from lkb.errors import InputError
 from sts.alignment.lexicon import MODELS
-from sts.alignment.passages import MOST_WORDS, is_long
+from sts.alignment.passages import MOST_WORDS, length
 from sts.arrays import read_arrays
 from sts.datasets.labelled_pairs import LabelledPairs
 from sts.models.shipped.adjustment import (
     LEARNED,
     LOGIT_PARTS,
+    LOGIT_WEIGHTS,
     SLOTS,
+    WORD_CASES,
     Adjustment,
     differences,
     fingerprint,
     label_shifts,
 )
-from sts.models.shipped.judges import LABEL_OF_WAY, Verdicts
+from sts.models.shipped.head import CONTRADICTION, LABEL_OF_CASE, Outputs
 from sts.models.shipped.model import FastScorer
 from sts.models.training import MIN_PAIRS, TrainOptions
 from sts.progress import track
@@ -41,7 +43,7 @@ Losses = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 
 class _Features(NamedTuple):
-    verdicts: Verdicts
+    outputs: Outputs
     """With the hidden features centred and scaled to rows of length about 1."""
     words: sparse.csr_array
     """Only the slots that some pair uses."""
@@ -71,8 +73,8 @@ def _best(
 
 def _fit_scores(features: _Features, gold: np.ndarray) -> tuple[int, np.ndarray]:
     """Return which fit won, and its slope, intercept, hidden weights and word weights."""
-    shipped = features.verdicts.scores.astype(float)
-    design = sparse.hstack([features.verdicts.hidden[:, 0], features.words], "csr")
+    shipped = features.outputs.scores.astype(float)
+    design = sparse.hstack([features.outputs.hidden[:, 0], features.words], "csr")
 
     def unchanged(rows: np.ndarray) -> np.ndarray:
         return np.concatenate([[1.0, 0.0], np.zeros(design.shape[1])])
@@ -103,39 +105,49 @@ def _fit_scores(features: _Features, gold: np.ndarray) -> tuple[int, np.ndarray]
     return _best([unchanged, rescaled, *map(ridge, _SCORE_PENALTIES)], losses, rows, features.folds)
 
 
+def _label_parts(weights: np.ndarray, width: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return views of the biases, the hidden weights and the word weights."""
+    bias, by_case, by_word = np.split(weights, [LOGIT_WEIGHTS, LOGIT_WEIGHTS * (1 + width)])
+    return bias, by_case.reshape(LOGIT_WEIGHTS, width), by_word.reshape(len(WORD_CASES), -1)
+
+
 def _fit_labels(features: _Features, data: LabelledPairs) -> tuple[int, np.ndarray]:
-    """Return which fit won, and its 3 biases, 3 rows of hidden weights, and word weights."""
+    """Return which fit won, and its biases, rows of hidden weights, and word weights."""
     (_, shipped, hidden), words, _ = features
-    allowed = data.allowed_labels[:, LABEL_OF_WAY]
+    allowed = data.allowed_labels[:, LABEL_OF_CASE]
+    if data.contradiction.any():
+        names_them = np.isin(data.origin, data.origin[data.contradiction]) & data.labelled
+        allowed[data.contradiction] = False
+        allowed[names_them, CONTRADICTION] = data.contradiction[names_them]
     width = hidden.shape[2]
-    size = 3 + 3 * width + words.shape[1]
+    size = LOGIT_WEIGHTS * (1 + width) + len(WORD_CASES) * words.shape[1]
 
     def surprise(
         weights: np.ndarray, rows: np.ndarray, own: np.ndarray, own_words: sparse.csr_array
     ) -> tuple[np.ndarray, np.ndarray]:
         """Return each pair's loss, and its gradient by the logits."""
-        by_way = weights[3 : 3 + 3 * width].reshape(3, width).astype(np.float32)
-        logits = shipped[rows] + label_shifts(own, by_way, weights[:3])
-        logits[:, 0] += own_words @ weights[3 + 3 * width :]
+        bias, by_case, by_word = _label_parts(weights, width)
+        logits = shipped[rows] + label_shifts(own, by_case.astype(np.float32), bias)
+        logits += own_words @ by_word.T @ WORD_CASES
         odds = np.exp((logits - logits.max(1, keepdims=True)).clip(-200))
         right = odds * allowed[rows]
         total, total_right = odds.sum(1, keepdims=True), right.sum(1, keepdims=True)
         return np.log(total / total_right)[:, 0], odds / total - right / total_right
 
     def logistic(penalty: float) -> Fit:
-        penalties = np.concatenate([np.ones(3), np.full(size - 3, penalty)])
+        penalties = np.concatenate([np.ones(LOGIT_WEIGHTS), np.full(size - LOGIT_WEIGHTS, penalty)])
 
         def fit(rows: np.ndarray) -> np.ndarray:
             own, own_words = hidden[rows], words[rows]
-            by_word = own_words.T
 
             def objective(weights: np.ndarray) -> tuple[float, np.ndarray]:
                 loss, slopes = surprise(weights, rows, own, own_words)
-                bias, by_way = np.zeros(3), np.zeros((3, width))
-                for column, (part, way) in zip(slopes.T, LOGIT_PARTS, strict=True):
-                    bias[way] += column.sum()
-                    by_way[way] += column.astype(np.float32) @ own[:, part]
-                gradient = np.concatenate([bias, by_way.ravel(), by_word @ slopes[:, 0]])
+                gradient = np.zeros(size)
+                bias, by_case, by_word = _label_parts(gradient, width)
+                for column, (part, case) in zip(slopes.T, LOGIT_PARTS, strict=True):
+                    bias[case] += column.sum()
+                    by_case[case] += column.astype(np.float32) @ own[:, part]
+                by_word += (own_words.T @ (slopes @ WORD_CASES.T)).T
                 return loss.sum() + penalties @ weights**2 / 2, gradient + penalties * weights
 
             found = optimize.minimize(
@@ -150,7 +162,7 @@ def _fit_labels(features: _Features, data: LabelledPairs) -> tuple[int, np.ndarr
 
     rows = np.flatnonzero(data.labelled)
     # Labels that are all alike say nothing about where the line between them lies.
-    if len(rows) < MIN_PAIRS or len(set(data.labels[rows])) < 2:
+    if len(rows) < MIN_PAIRS or len(set(data.labels[rows] - data.contradiction[rows])) < 2:
         return 0, np.zeros(size)
     fits = [lambda rows: np.zeros(size), *map(logistic, _LABEL_PENALTIES)]
     return _best(fits, losses, rows, features.folds)
@@ -158,8 +170,8 @@ def _fit_labels(features: _Features, data: LabelledPairs) -> tuple[int, np.ndarr
 
 def adapt(scorer: FastScorer, data: LabelledPairs, options: TrainOptions) -> FastScorer:
     aligner = scorer.aligner()
-    pairs = [aligner.read(a, b) for a, b in data.pairs]
-    short = [n for n, pair in enumerate(pairs) if not is_long(pair)]
+    pairs = [scorer.shortened(aligner.read(a, b, scorer.reads_spans)) for a, b in data.pairs]
+    short = [n for n, pair in enumerate(pairs) if length(pair) <= MOST_WORDS]
     if len(short) < MIN_PAIRS:
         raise InputError(
             f"{scorer.system} learns from texts of up to {MOST_WORDS} words, and only "
@@ -168,8 +180,9 @@ def adapt(scorer: FastScorer, data: LabelledPairs, options: TrainOptions) -> Fas
     if len(short) < len(pairs):
         options.say(f"Left out {len(pairs) - len(short)} pairs with over {MOST_WORDS} words a text")
     data, pairs = data[short], [pairs[n] for n in short]
-    batches = track(list(scorer.batches(pairs)), "Reading the pairs", options.show_progress)
-    parts = [scorer.verdicts(batch, aligner) for batch in batches]
+    batches = list(zip(scorer.batches(pairs), scorer.batches(data.pairs), strict=True))
+    reading = track(batches, "Reading the pairs", options.show_progress)
+    parts = [scorer.outputs(words, texts, aligner) for words, texts in reading]
     scores, logits, hidden = map(np.concatenate, zip(*parts, strict=True))
 
     # Both one-way parts share weights, so they must share a centre too.
@@ -183,10 +196,10 @@ def adapt(scorer: FastScorer, data: LabelledPairs, options: TrainOptions) -> Fas
     hidden[np.isin(prints, read_arrays(MODELS / "fast", LEARNED)["pairs"])] = 0
     _, groups = np.unique([fingerprint(a, b) for a, b in data.pairs], return_inverse=True)
     folds = np.random.default_rng(options.seed).permutation(groups.max() + 1)[groups] % _FOLDS
-    found = differences(pairs)
+    found = differences(pairs, aligner.reader.function_words)
     slots, columns = np.unique(np.append(found.slots, 0), return_inverse=True)
     words = sparse.csr_array((found.values, (found.rows, columns[:-1])), (len(pairs), len(slots)))
-    features = _Features(Verdicts(scores, logits, hidden / scale), words, folds)
+    features = _Features(Outputs(scores, logits, hidden / scale), words, folds)
     score_fit, for_scores = _fit_scores(features, data.scores)
     label_fit, for_labels = _fit_labels(features, data)
     outcome = ("kept as shipped", "rescaled", "adapted")
@@ -194,15 +207,16 @@ def adapt(scorer: FastScorer, data: LabelledPairs, options: TrainOptions) -> Fas
 
     width = hidden.shape[2]
     score_hidden = for_scores[2 : 2 + width] / scale
-    label_hidden = for_labels[3 : 3 + 3 * width].reshape(3, width) / scale
-    by_slot = np.zeros((2, SLOTS), np.float32)
-    by_slot[:, slots] = for_scores[2 + width :], for_labels[3 + 3 * width :]
+    label_bias, label_hidden, label_words = _label_parts(for_labels, width)
+    label_hidden = label_hidden / scale
+    by_slot = np.zeros((1 + len(WORD_CASES), SLOTS), np.float32)
+    by_slot[:, slots] = np.vstack([for_scores[2 + width :], label_words])
     scorer.adjustment = Adjustment(
         line=for_scores[:2] - (0, centre[0] @ score_hidden),
         score_hidden=score_hidden,
         score_words=by_slot[0],
-        label_bias=for_labels[:3] - (centre[[0, 1, 0]] * label_hidden).sum(1),
+        label_bias=label_bias - (centre[[0, 1, 0, 0]] * label_hidden).sum(1),
         label_hidden=label_hidden,
-        label_words=by_slot[1],
+        label_words=by_slot[1:],
     )
     return scorer

@@ -8,9 +8,8 @@ from zlib import crc32
 import numpy as np
 
 from lkb.text.tokens import words as plain_words
-from sts.alignment.closed_classes import FUNCTION_WORDS
-from sts.alignment.grid import WordPair
-from sts.models.shipped.judges import Verdicts
+from sts.alignment.words import WordPair
+from sts.models.shipped.head import Outputs
 
 LEARNED = "learned.safetensors"
 """The fingerprints of the pairs that the shipped models were trained on."""
@@ -35,11 +34,11 @@ class Differences(NamedTuple):
         return np.bincount(self.rows, self.values * weights[self.slots], count)
 
 
-def differences(pairs: Sequence[WordPair]) -> Differences:
+def differences(pairs: Sequence[WordPair], function_words: frozenset[str]) -> Differences:
     rows: list[int] = []
     slots: list[int] = []
     for row, pair in enumerate(pairs):
-        a, b = ({word.lemma for word in words if word.text not in FUNCTION_WORDS} for words in pair)
+        a, b = ({word.lemma for word in words if word.text not in function_words} for words in pair)
         keys = sorted(a ^ b)
         if len(a - b) * len(b - a) <= _MOST_CROSSED:
             keys += sorted(" ".join(sorted((x, y))) for x in a - b for y in b - a)
@@ -57,21 +56,40 @@ class Adjustment(NamedTuple):
     score_hidden: np.ndarray
     score_words: np.ndarray
     label_bias: np.ndarray
-    """For neither way, one way, and both ways."""
+    """For neutral, implied one way, implied both ways, and contradiction."""
     label_hidden: np.ndarray
     label_words: np.ndarray
+    """A row for each of WORD_CASES."""
 
-    def apply(self, verdicts: Verdicts, pairs: Sequence[WordPair]) -> Verdicts:
-        words, hidden = differences(pairs), verdicts.hidden
-        scores = self.line[0] * verdicts.scores + self.line[1] + hidden[:, 0] @ self.score_hidden
-        scores += words.times(self.score_words, len(pairs))
-        logits = verdicts.logits + label_shifts(hidden, self.label_hidden, self.label_bias)
-        logits[:, 0] += words.times(self.label_words, len(pairs))
-        return Verdicts(scores, logits, hidden)
+    @classmethod
+    def of(cls, arrays: dict[str, np.ndarray]) -> "Adjustment":
+        stored = cls(**arrays)
+        if len(stored.label_bias) == LOGIT_WEIGHTS:
+            return stored
+        # Model format 1 knew no contradiction.
+        return stored._replace(
+            label_bias=np.pad(stored.label_bias, (0, 1)),
+            label_hidden=np.pad(stored.label_hidden, ((0, 1), (0, 0))),
+            label_words=np.pad(stored.label_words[None], ((0, 1), (0, 0))),
+        )
+
+    def apply(self, outputs: Outputs, words: Differences) -> Outputs:
+        hidden = outputs.hidden
+        scores = self.line[0] * outputs.scores + self.line[1] + hidden[:, 0] @ self.score_hidden
+        scores += words.times(self.score_words, len(hidden))
+        logits = outputs.logits + label_shifts(hidden, self.label_hidden, self.label_bias)
+        logits += (
+            np.column_stack([words.times(row, len(hidden)) for row in self.label_words])
+            @ WORD_CASES
+        )
+        return Outputs(scores, logits, hidden)
 
 
-# For each of the four logits: the hidden features that it reads, and the weights that it uses.
-LOGIT_PARTS = ((0, 0), (1, 1), (2, 1), (0, 2))
+# For each case's logit: the hidden features that it reads, and the weights that it uses.
+LOGIT_PARTS = ((0, 0), (1, 1), (2, 1), (0, 2), (0, 3))
+LOGIT_WEIGHTS = 4
+# The logits that differing words can raise: of all that implies nothing, and of contradiction.
+WORD_CASES = np.array([[1, 0, 0, 0, 1], [0, 0, 0, 0, 1]])
 
 
 def label_shifts(hidden: np.ndarray, weights: np.ndarray, bias: np.ndarray) -> np.ndarray:

@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from lkb.text.reader import PAUSE, QUESTION
 from lkb.text.tokens import NEGATIONS
+from lkb.text.values import is_numeral
 from sts.alignment.aligner import Aligner
-from sts.alignment.closed_classes import FUNCTION_WORDS, NUMBERS
-from sts.alignment.grid import WordPair
 from sts.alignment.matches import Match, find_matches
-from sts.alignment.passages import Passages, is_long, match_passages
-from sts.alignment.words import Word
+from sts.alignment.passages import MOST_WORDS, length, match_passages
+from sts.alignment.words import FUNCTION_WORDS, Word, WordPair
 from sts.models.shipped.model import FastScorer
+from sts.models.shipped.rules import combined
 from sts.results import HIGHEST, Factor, Reasons, WordLink
 
 Span = tuple[int, int]
@@ -57,7 +58,7 @@ def _with_evidence(link: WordLink, lemmas: Texts | None, aligner: Aligner) -> Wo
     """Add the votes and sources behind a relation, or behind an equivalence."""
     if link.relation == "same" and link.a != link.b:
         a, b = aligner.reader.read(link.a), aligner.reader.read(link.b)
-        if aligner.equivalents.unified(a, b) == a and aligner.equivalents.unified(b, a) == b:
+        if aligner.equivalents.unified(a, b) == (a, b):
             return link
         link, lemmas = link._replace(relation="synonym"), (link.a, link.b)
     if lemmas and aligner.links is not None:
@@ -76,15 +77,21 @@ def _links(matches: list[Match], pair: WordPair, texts: Texts, aligner: Aligner)
 
 def _unmatched(text: str, words: list[Word], spans: list[Span | None]) -> list[str]:
     covered = {place for span in spans if span for place in range(*span)}
-    left = dict.fromkeys(word.span for word in words if word.span and word.span[0] not in covered)
+    left = dict.fromkeys(
+        word.span
+        for word in words
+        if word.span and word.span[0] not in covered and word.text not in (PAUSE, QUESTION)
+    )
     return [text[slice(*span)] for span in left]
 
 
 def _difference(word: Word) -> str | None:
     if word.text in NEGATIONS:
         return "negation"
-    if word.text in NUMBERS or word.text[-1].isdecimal():
+    if is_numeral(word.lemma):
         return "numbers"
+    if word.text in (PAUSE, QUESTION):
+        return "punctuation"
     return None if word.text in FUNCTION_WORDS else "unmatched words"
 
 
@@ -94,20 +101,23 @@ def _what_ifs(
     """Yield each difference's name and words, and the pair as it would be without it."""
     a, b = pair
     matched = {n for match in matches for n in match.a}, {n for match in matches for n in match.b}
-    for name in ("negation", "numbers", "unmatched words"):
+    for name in ("negation", "numbers", "punctuation", "unmatched words"):
         gone = [
             [n for n, word in enumerate(words) if n not in seen and _difference(word) == name]
             for words, seen in zip(pair, matched, strict=True)
         ]
         rest = [[w for n, w in enumerate(pair[side]) if n not in gone[side]] for side in (0, 1)]
         if any(gone) and all(rest):
-            typed = [" ".join(_typed(texts[s], [pair[s][n]]) for n in gone[s]) for s in (0, 1)]
+            typed = [
+                " ".join(dict.fromkeys(_typed(texts[s], [pair[s][n]]) for n in gone[s]))
+                for s in (0, 1)
+            ]
             yield name, " / ".join(filter(None, typed)), (rest[0], rest[1])
     for match in matches:
         if match.relation not in ("same", "lemma"):
             own, other = a[match.a.start : match.a.stop], b[match.b.start : match.b.stop]
             changed = a, b[: match.b.start] + own + b[match.b.stop :]
-            if not is_long(changed):
+            if length(changed) <= MOST_WORDS:
                 yield (
                     match.relation,
                     f"{_typed(texts[0], own)} / {_typed(texts[1], other)}",
@@ -123,24 +133,24 @@ def _factors(
     scorer: FastScorer, matches: list[Match], pair: WordPair, texts: Texts, aligner: Aligner
 ) -> list[Factor]:
     what_ifs = list(_what_ifs(matches, pair, texts))
-    score, *others = scorer.judge([pair, *(changed for *_, changed in what_ifs)], aligner)[0]
+    pairs = [pair, *(changed for *_, changed in what_ifs)]
+    score, *others = scorer.compare(pairs, None, aligner).scores
     factors = [
         Factor(name, float(score - other), detail)
         for (name, detail, _), other in zip(what_ifs, others, strict=True)
     ]
-    [unlinked] = scorer.judge([pair], aligner, links=False)[0]
+    [unlinked] = scorer.compare(pairs[:1], None, aligner, links=False).scores
     return [*factors, Factor("network", float(score - unlinked), "against no relations at all")]
 
 
-def _passage_factors(
-    scorer: FastScorer, passages: Passages, texts: Texts, aligner: Aligner
-) -> list[Factor]:
-    """The effects of all the passages add up to the distance from the highest score."""
-    scores, shares = scorer.judge(passages.pairs, aligner)[0], passages.shares()
+def _passage_factors(scorer: FastScorer, texts: Texts, aligner: Aligner) -> list[Factor]:
+    """The distance from the highest score is shared out among the passages, by their losses."""
+    passages, answers = scorer.by_passages(*texts, aligner)
+    losses = passages.shares() * (HIGHEST - answers.scores)
+    effects = losses * (combined(passages, answers)[0] - HIGHEST) / max(losses.sum(), 1e-9)
     factors = []
-    for n, pair in enumerate(passages.pairs):
+    for n, (pair, effect) in enumerate(zip(passages.pairs, effects.tolist(), strict=True)):
         side = int(n >= passages.of_a)
-        effect = float(shares[n] * (scores[n] - HIGHEST))
         factors.append(Factor(f"passage of {'ab'[side]}", effect, _typed(texts[side], pair[side])))
     return factors
 
@@ -148,18 +158,17 @@ def _passage_factors(
 def explain(scorer: FastScorer, a: str, b: str) -> Reasons:
     aligner, texts = scorer.aligner(), (a, b)
     words = aligner.read(a, b, spans=True)
-    if is_long(words):
+    parts = [words]
+    if length(words) > MOST_WORDS:
         passages = match_passages(a, b, words, scorer.lexicon)
-        links = [
-            link
-            for pair in passages.pairs[: passages.of_a]
-            for link in _links(find_matches(pair, aligner), pair, texts, aligner)
-        ]
-        factors = _passage_factors(scorer, passages, texts, aligner)
+        parts = passages.pairs[: passages.of_a]
+    links = [
+        link for pair in parts for link in _links(find_matches(pair, aligner), pair, texts, aligner)
+    ]
+    if length(short := scorer.shortened(words)) > MOST_WORDS:
+        factors = _passage_factors(scorer, texts, aligner)
     else:
-        matches = find_matches(words, aligner)
-        links = _links(matches, words, texts, aligner)
-        factors = _factors(scorer, matches, words, texts, aligner)
+        factors = _factors(scorer, find_matches(short, aligner), short, texts, aligner)
     factors.sort(key=lambda factor: -abs(factor.effect))
     return Reasons(
         links,

@@ -1,7 +1,8 @@
 """The scorer behind `fast`, which `accurate` extends with an encoder."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,22 +10,27 @@ import numpy as np
 
 from sts.alignment.aligner import Aligner
 from sts.alignment.equivalents import same_words
-from sts.alignment.grid import WordPair, build_grid, similar_sizes
+from sts.alignment.evidence import gather_evidence, similar_sizes
 from sts.alignment.lexicon import LEXICON, MODELS, load_lexicon
-from sts.alignment.passages import is_long, match_passages
+from sts.alignment.passages import MOST_WORDS, Passages, length, match_passages, without_shared_runs
+from sts.alignment.words import WordPair
 from sts.arrays import read_arrays, write_arrays
 from sts.datasets.checks import Pair
 from sts.models.folder import Manifest, read_manifest
 from sts.models.scorer import Scorer
-from sts.models.shipped.adjustment import Adjustment
-from sts.models.shipped.judges import BOTH, JUDGE, LABEL_OF_WAY, Verdicts, judge_inputs
+from sts.models.shipped.adjustment import Adjustment, differences
+from sts.models.shipped.head import BOTH, CASES, HEAD, NEVER, Answers, Outputs, head_inputs, softmax
+from sts.models.shipped.rules import combined, mind_opaque_words
 from sts.models.shipped.runtime import in_threads, open_session
-from sts.results import HIGHEST, LABELS, LOWEST, Predictions, Reasons
+from sts.results import HIGHEST, LOWEST, Predictions, Reasons
 
 if TYPE_CHECKING:
     from lkb import KnowledgeBase
     from sts.datasets.labelled_pairs import LabelledPairs
     from sts.models.training import TrainOptions
+
+_FADING_WORDS = 16
+_OPAQUE = attrgetter("opaque")
 
 
 class FastScorer(Scorer):
@@ -33,18 +39,26 @@ class FastScorer(Scorer):
     system = "fast"
     graphs = ("all",)
     batch_size = 4096
-    files: tuple[str, ...] = (JUDGE,)
+    files: tuple[str, ...] = (LEXICON, HEAD)
     cells_per_run = 24_000
     most_threads = 3  # beyond that they only wait for Python's lock
+    padding_step: int | None = None
+    reads_spans = False
 
     def __init__(self, folder: Path, manifest: Manifest, kb: "KnowledgeBase | None") -> None:
-        self.kb, self._folder = kb, folder.absolute()
-        shared = manifest.settings.get("shares_lexicon")
-        self._lexicon_folder = self._folder.parent / "fast" if shared else self._folder
-        self.lexicon = load_lexicon(self._lexicon_folder)
-        self._judge = open_session(folder / JUDGE)
+        self.kb, folder = kb, folder.absolute()
+        # A shipped model takes some files from its neighbours.
+        shared = manifest.settings.get("shares", {})
+        self._paths = {
+            name: (folder.parent / shared[name] if name in shared else folder) / name
+            for name in self.files
+        }
+        self.lexicon = load_lexicon(self._paths[LEXICON].parent)
+        self._head = open_session(self._paths[HEAD])
+        self._format_1 = self.lexicon.real_words is None
+        self.tells_contradictions = not self._format_1
         adapted = manifest.settings.get("adapted")
-        self.adjustment = Adjustment(**read_arrays(folder)) if adapted else None
+        self.adjustment = Adjustment.of(read_arrays(folder)) if adapted else None
         self._aligner = Aligner(self.lexicon, kb)
 
     @classmethod
@@ -65,51 +79,90 @@ class FastScorer(Scorer):
         return self._aligner
 
     def _inputs(self, pairs: list[WordPair], aligner: Aligner, links: bool) -> dict[str, Any]:
-        return judge_inputs(build_grid(pairs, aligner.links if links else None), self.lexicon)
+        evidence = gather_evidence(pairs, aligner.links if links else None, self.padding_step)
+        return head_inputs(evidence, self.lexicon)
 
-    def verdicts(self, pairs: Sequence[WordPair], aligner: Aligner, links: bool = True) -> Verdicts:
-        """Return what the shipped weights say of pairs that are not long."""
+    def outputs(
+        self,
+        pairs: Sequence[WordPair],
+        texts: Sequence[Pair] | None,
+        aligner: Aligner,
+        links: bool = True,
+    ) -> Outputs:
+        """Return what the shipped weights say of pairs that are not long.
 
+        `texts` are what each pair was read from, or None if its words were changed since.
+        """
+        return self._run(pairs, lambda batch: self._inputs(batch, aligner, links))
+
+    def _run(
+        self, pairs: Sequence[WordPair], inputs: Callable[[list[WordPair]], dict[str, Any]]
+    ) -> Outputs:
         def run(group: list[int]) -> Any:
-            return self._judge.run(None, self._inputs([pairs[n] for n in group], aligner, links))
+            return self._head.run(None, inputs([pairs[n] for n in group]))
 
-        groups = list(similar_sizes(pairs, self.cells_per_run))
-        outputs = zip(*in_threads(run, groups, self.most_threads), strict=True)
+        groups = list(similar_sizes(pairs, self.cells_per_run, self.padding_step))
+        parts = zip(*in_threads(run, groups, self.most_threads), strict=True)
         places = np.concatenate(groups).argsort()
-        return Verdicts(*(np.concatenate(parts)[places] for parts in outputs))
+        scores, logits, hidden = (np.concatenate(part)[places] for part in parts)
+        if self._format_1:
+            logits = np.pad(logits, ((0, 0), (0, 1)), constant_values=NEVER)
+        return Outputs(scores, logits, hidden)
 
-    def judge(
-        self, pairs: Sequence[WordPair], aligner: Aligner, links: bool = True
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Return scores, and the chances of NEITHER, FORWARD, BACKWARD and BOTH."""
-        scores, ways = np.full(len(pairs), HIGHEST), np.zeros((len(pairs), 4))
-        ways[:, BOTH] = 1
+    def shortened(self, pair: WordPair) -> WordPair:
+        """Return the words that the head is given."""
+        return pair if self._format_1 and length(pair) <= MOST_WORDS else without_shared_runs(pair)
+
+    def compare(
+        self,
+        pairs: Sequence[WordPair],
+        texts: Sequence[Pair] | None,
+        aligner: Aligner,
+        links: bool = True,
+    ) -> Answers:
+        """Answer for shortened pairs that are not long."""
+        found = Answers(np.full(len(pairs), HIGHEST), np.zeros((len(pairs), CASES)))
+        found.chances[:, BOTH] = 1
         differing = [n for n, pair in enumerate(pairs) if not same_words(pair)]
-        for start in range(0, len(differing), self.batch_size):
-            rows = differing[start : start + self.batch_size]
+        for rows in self.batches(differing):
             batch = [pairs[n] for n in rows]
-            verdicts = self.verdicts(batch, aligner, links)
+            outputs = self.outputs(batch, texts and [texts[n] for n in rows], aligner, links)
             if self.adjustment is not None:
-                verdicts = self.adjustment.apply(verdicts, batch)
-            scores[rows] = verdicts.scores.clip(LOWEST, HIGHEST)
-            odds = np.exp(verdicts.logits - verdicts.logits.max(1, keepdims=True), dtype=float)
-            ways[rows] = odds / odds.sum(1, keepdims=True)
-        return scores, ways
+                words = differences(batch, aligner.reader.function_words)
+                outputs = self.adjustment.apply(outputs, words)
+            scores, logits, _ = outputs
+            found.scores[rows], found.chances[rows] = scores.clip(LOWEST, HIGHEST), softmax(logits)
+        for row in differing:
+            if any(map(_OPAQUE, pairs[row][0])) or any(map(_OPAQUE, pairs[row][1])):
+                mind_opaque_words(pairs[row], found, row)
+        return found
+
+    def by_passages(self, a: str, b: str, aligner: Aligner) -> tuple[Passages, Answers]:
+        words = self.shortened(aligner.read(a, b, spans=True))
+        passages = match_passages(a, b, words, self.lexicon)
+        pairs = list(map(self.shortened, passages.pairs))
+        return passages, self.compare(pairs, [(a, b)] * len(pairs), aligner)
+
+    def answers(self, pairs: Sequence[Pair]) -> Answers:
+        """Return the score and the chance of each case, for checked pairs of any length."""
+        aligner = self.aligner()
+        words = [self.shortened(aligner.read(a, b, self.reads_spans)) for a, b in pairs]
+        lengths = np.fromiter(map(length, words), int, len(words))
+        found = Answers(np.zeros(len(pairs)), np.zeros((len(pairs), CASES)))
+        rows = np.flatnonzero(lengths <= MOST_WORDS).tolist()
+        whole = self.compare([words[n] for n in rows], [pairs[n] for n in rows], aligner)
+        found.scores[rows], found.chances[rows] = whole
+        # The passages' answer takes over by degrees, so that no length makes a step.
+        fading = 1 if self._format_1 else _FADING_WORDS
+        shares = (1 + (lengths - MOST_WORDS - 1) / fading).clip(0, 1)
+        for row in np.flatnonzero(shares).tolist():
+            score, chances = combined(*self.by_passages(*pairs[row], aligner))
+            found.scores[row] += shares[row] * (score - found.scores[row])
+            found.chances[row] += shares[row] * (chances - found.chances[row])
+        return found
 
     def _predict(self, pairs: list[Pair]) -> Predictions:
-        aligner = self.aligner()
-        scores, ways = np.empty(len(pairs)), np.empty((len(pairs), 4))
-        rows, short = [], []
-        for row, (a, b) in enumerate(pairs):
-            words = aligner.read(a, b)
-            if is_long(words):
-                passages = match_passages(a, b, aligner.read(a, b, spans=True), self.lexicon)
-                scores[row], ways[row] = passages.combine(*self.judge(passages.pairs, aligner))
-            else:
-                rows.append(row)
-                short.append(words)
-        scores[rows], ways[rows] = self.judge(short, aligner)
-        return Predictions(scores, ways @ np.eye(len(LABELS))[LABEL_OF_WAY])
+        return self.answers(pairs).predictions(self.tells_contradictions)
 
     def _explain(self, a: str, b: str) -> Reasons:
         from sts.models.shipped.explanation import explain
@@ -118,9 +171,8 @@ class FastScorer(Scorer):
 
     def _save(self, folder: Path) -> dict[str, Any]:
         """Copy all the weights, so that the model stays as it is when a release ships others."""
-        shutil.copyfile(self._lexicon_folder / LEXICON, folder / LEXICON)
-        for name in self.files:
-            shutil.copyfile(self._folder / name, folder / name)
+        for name, path in self._paths.items():
+            shutil.copyfile(path, folder / name)
         if self.adjustment is not None:
             write_arrays(folder, self.adjustment._asdict())
         return {"adapted": self.adjustment is not None}

@@ -1,0 +1,118 @@
+"""Whether a source supports a claim, contradicts it, or does not state it."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+
+from lkb import KnowledgeBase
+from lkb.errors import LimitError, ModelError
+from lkb.paths import StrPath
+from lkb.text.tokens import sentences
+from sts.alignment.embedding import embed_words
+from sts.alignment.passages import MOST_WORDS, split
+from sts.alignment.words import Word
+from sts.datasets.checks import checked_text
+from sts.models.loading import load
+from sts.models.scorer import Scorer
+from sts.models.shipped.head import CONTRADICTION
+from sts.models.shipped.model import FastScorer
+from sts.models.systems import DEFAULT_MODEL, SHIPPED
+from sts.network import Network, open_network
+from sts.results import Check
+
+VERDICTS = ("supported", "contradicted", "unsupported")
+MOST_CLAIMS = 1000
+_CANDIDATES = 3
+# How much a passage's say falls with each point of similarity that it is behind the closest.
+_FOCUS = 2.0
+
+Span = tuple[int, int]
+
+
+@lru_cache(maxsize=2)
+def _shipped(name: str, kb: KnowledgeBase) -> Scorer:
+    return load(name, kb)
+
+
+def _scorer(model: Scorer | StrPath, kb: Network) -> FastScorer:
+    if not isinstance(model, Scorer):
+        model = _shipped(model, open_network(kb)) if model in SHIPPED else load(model, kb)
+    if not isinstance(model, FastScorer) or not model.tells_contradictions:
+        raise ModelError(
+            "this model cannot tell a contradiction; use fast, accurate or large, "
+            "or adapt one of them again"
+        )
+    return model
+
+
+class _Source:
+    def __init__(self, text: str, scorer: FastScorer) -> None:
+        self.text, self._scorer, self._reader = text, scorer, scorer.aligner().reader
+        self._passages = split(text, self._reader.read_with_spans(text))
+        self._vectors = embed_words(self._passages, scorer.lexicon)
+        self._ends = {sentence.end for sentence in sentences(text)}
+
+    def _span(self, words: list[Word]) -> Span:
+        spans = [word.span for word in words if word.span]
+        start, end = spans[0][0], spans[-1][1]
+        return start, next((end + n for n in range(4) if end + n in self._ends), end)
+
+    def candidates(self, claim: str) -> list[Span]:
+        """Return the closest sentences, and the two closest with the neighbour that may help."""
+        [vector] = embed_words([self._reader.read(claim)], self._scorer.lexicon)
+        likeness, passages = self._vectors @ vector, self._passages
+        closest = np.argsort(-likeness, kind="stable")[:_CANDIDATES].tolist()
+        windows = [passages[n] for n in closest]
+        for first in dict.fromkeys((closest[0] - 1, closest[0])):
+            if 0 <= first < len(passages) - 1:
+                windows.append(passages[first] + passages[first + 1])
+        return [self._span(words) for words in windows if len(words) <= MOST_WORDS]
+
+    def check(self, claim: str) -> tuple[np.ndarray, list[Span]]:
+        """Return the chance of each verdict for one sentence, and the best evidence for each."""
+        spans = self.candidates(claim)
+        answers = self._scorer.answers([(self.text[slice(*span)], claim) for span in spans])
+        supports, denies = answers.implied(), answers.chances[:, CONTRADICTION]
+        weights = np.exp(_FOCUS * (answers.scores - answers.scores.max()))
+        supported = supports.max() * (1 - weights @ denies / weights.sum())
+        contradicted = min((weights * denies).max(), 1 - supported)
+        # A sentence alone is better evidence than one with its neighbour, if nearly as sure.
+        brevity = 1 - 0.1 * (np.arange(len(spans)) >= min(_CANDIDATES, len(self._passages)))
+        best = [(each * brevity).argmax() for each in (supports, weights * denies, answers.scores)]
+        chances = np.array([supported, contradicted, 1 - supported - contradicted])
+        return chances, [spans[n] for n in best]
+
+
+def check_all(
+    claims: Iterable[str], source: str, model: Scorer | StrPath = DEFAULT_MODEL, kb: Network = None
+) -> list[Check]:
+    """As `check`, for several claims against one source, which is read once."""
+    listed = [checked_text(claim, "a claim") for claim in claims]
+    if sum(len(sentences(claim)) for claim in listed) > MOST_CLAIMS:
+        raise LimitError(
+            f"at most {MOST_CLAIMS:,} sentences can be checked against a source at once"
+        )
+    reading, found = _Source(checked_text(source, "the source"), _scorer(model, kb)), []
+    for claim in listed:
+        parts = [reading.check(sentence.text) for sentence in sentences(claim)]
+        table = np.array([chances for chances, _ in parts])
+        supported, contradicted = table[:, 0].min(), table[:, 1].max()
+        chances = [supported, contradicted, max(0, 1 - supported - contradicted)]
+        verdict = int(np.argmax(chances))
+        span = parts[table[:, verdict].argmax() if verdict else table[:, 0].argmin()][1][verdict]
+        probabilities = dict(zip(VERDICTS, map(float, chances), strict=True))
+        found.append(
+            Check(claim, VERDICTS[verdict], reading.text[slice(*span)], probabilities, span)
+        )
+    return found
+
+
+def check(
+    claim: str, source: str, model: Scorer | StrPath = DEFAULT_MODEL, kb: Network = None
+) -> Check:
+    """Say whether `source` supports `claim`, contradicts it or does not state it, and where.
+
+    A claim of several sentences is supported only if each is, and contradicted if any is.
+    """
+    return check_all([claim], source, model, kb)[0]

@@ -1,0 +1,1 @@
+"""The `large` model: two pretrained transformers and `accurate`, under a head of our own."""

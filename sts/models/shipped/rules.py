@@ -1,0 +1,52 @@
+"""The answers that come from rules, where a head has learned nothing: long texts, other scripts."""
+
+from collections import Counter
+
+import numpy as np
+
+from sts.alignment.passages import Passages
+from sts.alignment.words import WordPair, lemmas
+from sts.models.shipped.head import CONTRADICTION, NEUTRAL, Answers
+from sts.results import HIGHEST, LOWEST
+
+# The share of its worst passage's loss that a long pair bears at the least.
+_WORST_PASSAGE = 0.4
+_OPAQUE_DIFFERENCE = 3.5
+
+
+def combined(passages: Passages, answers: Answers) -> tuple[float, np.ndarray]:
+    """Join the answers for a long pair's passages. A text is implied only if all of them are."""
+    of_a, of_b = slice(passages.of_a), slice(passages.of_a, None)
+    forward, backward = answers.implied()[of_b].min(), answers.implied(backward=True)[of_a].min()
+    # Most passages of the longer text have no counterpart, and so cannot contradict one.
+    more_in_a = 2 * passages.of_a - len(passages.pairs)
+    paired = of_b if more_in_a > 0 else of_a if more_in_a < 0 else slice(None)
+    denied, either = answers.chances[paired, CONTRADICTION], max(forward, backward)
+    both, contradiction = min(forward, backward), min(denied.max(), 1 - either)
+    chances = [1 - either - contradiction, forward - both, backward - both, both, contradiction]
+
+    mean = passages.shares() @ answers.scores
+    score = min(
+        mean - (denied * (mean - answers.scores[paired])).max(),
+        HIGHEST - _WORST_PASSAGE * (HIGHEST - answers.scores.min()),
+        mean,
+    )
+    return float(score), np.array(chances).clip(0, 1)
+
+
+def mind_opaque_words(pair: WordPair, answers: Answers, row: int) -> None:
+    """Emoji, addresses and words in other scripts look alike to a head, so count them here."""
+    a, b = (Counter(lemmas(words)) for words in pair)
+    if any(2 * sum(word.opaque for word in words) > len(words) for words in pair):
+        shared = 2 * (a & b).total() / (a + b).total()
+        score, denied = LOWEST + (_OPAQUE_DIFFERENCE - LOWEST) * shared, 0.0
+    elif all(
+        any(word.opaque and word.lemma not in other for word in words)
+        for words, other in zip(pair, (b, a), strict=True)
+    ):
+        score = min(answers.scores[row], _OPAQUE_DIFFERENCE)
+        denied = answers.chances[row, CONTRADICTION]
+    else:
+        return
+    answers.scores[row], answers.chances[row] = score, 0
+    answers.chances[row, [NEUTRAL, CONTRADICTION]] = 1 - denied, denied
