@@ -1,7 +1,6 @@
 """The public face of a database: every query and edit, each handed to the module that does it."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from itertools import islice
 from time import monotonic
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
@@ -29,7 +28,6 @@ if TYPE_CHECKING:
     from lkb.io.tables.read import TableOptions
     from lkb.morphology.rules import Features
     from lkb.senses.queries import SenseQueries
-    from lkb.similarity.queries import SimilarityQueries
 
 _FEW_PAIRS = 300
 
@@ -46,12 +44,18 @@ def checked_count(name: str, value: int | None) -> int | None:
     return min(int(value), 1 << 30)
 
 
+def _needs_senses(word: object, variety: str | None, sense: SenseChoice) -> bool:
+    """A variety, or a capital as in Peru, favours some of a word's senses."""
+    return bool(variety or sense is not None or (isinstance(word, str) and word[:1].isupper()))
+
+
 class Filters(TypedDict, total=False):
     pos: str | None
     graph: str
     limit: int | None
     variety: str | None
     sense: SenseChoice
+    doubtful: bool
 
 
 class KnowledgeBase:
@@ -155,7 +159,13 @@ class KnowledgeBase:
         """Return the known words that `word` may be a misspelling of."""
         from lkb.morphology.suggest import suggest
 
-        return suggest(checked_word(word), self.words(), checked_count("limit", limit) or 0)
+        vocabulary, most = self.snapshot().vocabulary, checked_count("limit", limit) or 0
+        near = suggest(checked_word(word), vocabulary.suggestible, most)
+        return list(dict.fromkeys(filter(None, [vocabulary.correction(word), *near])))[:most]
+
+    def correction(self, word: str) -> str | None:
+        """Return the spelling that queries use in place of a misspelt `word`, or None."""
+        return self.snapshot().vocabulary.correction(word)
 
     def completions(self, prefix: str, limit: int = 10) -> list[str]:
         """Return the most common words that start with `prefix`."""
@@ -195,19 +205,36 @@ class KnowledgeBase:
         limit: int | None = None,
         variety: str | None = None,
         sense: SenseChoice = None,
+        doubtful: bool = False,
     ) -> list[Related]:
         """Return the words related to `word`, or to one sense of it, best first.
 
-        An unknown word has none.
+        Relations that are probably wrong, and slurs, are left out unless `doubtful` is true. An
+        unknown word has none.
         """
-        if sense is not None:
-            query = word, relation_names(relation), pos, graph, variety or self.variety, sense
-            found = self._senses().related(*query)
-            return list(islice(found, checked_count("limit", limit)))
-        related, most = self.snapshot().lookup.related, checked_count("limit", limit)
-        return list(
-            related(word, relation_names(relation), pos, graph, variety or self.variety, most)
-        )
+        query, most = (word, relation_names(relation), pos, graph), checked_count("limit", limit)
+        if _needs_senses(word, variety := variety or self.variety, sense):
+            return self._senses().related(*query, variety, sense, doubtful)[:most]
+        return self.snapshot().related(*query, doubtful, most).copy()
+
+    def related_by_sense(
+        self,
+        word: str,
+        relation: Relations = None,
+        *,
+        pos: str | None = None,
+        graph: str = "all",
+        limit: int | None = None,
+        variety: str | None = None,
+        doubtful: bool = False,
+    ) -> list[tuple[Sense | None, list[Related]]]:
+        """Return each sense of `word` with its `related` words, up to `limit` for each.
+
+        Those that go with no sense come last, under None.
+        """
+        query, most = (word, relation_names(relation), pos, graph), checked_count("limit", limit)
+        groups = self._senses().grouped(*query, variety or self.variety, doubtful)
+        return [(sense, related[:most]) for sense, related in groups]
 
     def _words(
         self,
@@ -218,14 +245,13 @@ class KnowledgeBase:
         limit: int | None = None,
         variety: str | None = None,
         sense: SenseChoice = None,
+        doubtful: bool = False,
     ) -> list[str]:
-        if sense is not None:
-            name = BY_CODE[code].name
-            found = self.related(
-                word, name, pos=pos, graph=graph, limit=limit, variety=variety, sense=sense
-            )
-            return [related.word for related in found]
-        words = self.snapshot().lookup.words(word, code, pos, graph, variety or self.variety)
+        if _needs_senses(word, variety := variety or self.variety, sense):
+            query = word, BY_CODE[code].name, pos, graph, variety, sense, doubtful
+            words = [related.word for related in self._senses().related(*query)]
+        else:
+            words = self.snapshot().related_words(word, code, pos, graph, doubtful)
         return words.copy() if limit is None else words[: checked_count("limit", limit)]
 
     def _inflected(self, relation: str, word: str, filters: Filters) -> list[str]:
@@ -277,16 +303,11 @@ class KnowledgeBase:
 
         return self.snapshot().derived(SenseQueries)
 
-    def _similarity(self) -> "SimilarityQueries":
-        from lkb.similarity.queries import SimilarityQueries
-
-        return self.snapshot().derived(SimilarityQueries)
-
     def senses(
         self, word: str, pos: str | None = None, *, variety: str | None = None
     ) -> list[Sense]:
-        """Return the meanings of `word`, the best attested first."""
-        return self._senses().senses(word, pos, variety or self.variety)
+        """Return the meanings of `word`, the commonest first."""
+        return self._senses().senses(word, pos, variety or self.variety).copy()
 
     def hypernym_chains(
         self,
@@ -297,7 +318,7 @@ class KnowledgeBase:
         variety: str | None = None,
     ) -> list[Chain]:
         """Return a chain of ever more general words for each sense that has a hypernym."""
-        return self._senses().chains(word, sense, pos, variety or self.variety)
+        return self._senses().chains(word, sense, pos, variety or self.variety).copy()
 
     def is_a(
         self,
@@ -309,7 +330,7 @@ class KnowledgeBase:
         variety: str | None = None,
     ) -> list[Step]:
         """Return the steps that show some sense of `a` to be a `b`. No steps means no."""
-        return self._senses().is_a(a, b, sense, pos, variety or self.variety)
+        return self._senses().is_a(a, b, sense, pos, variety or self.variety).copy()
 
     def common_hypernym(
         self,
@@ -340,8 +361,9 @@ class KnowledgeBase:
 
         The measures on senses are "path", "wu-palmer" and "leacock-chodorow" (0 to 3.64).
         """
-        similarity = self._similarity()
-        return similarity.scores([(a, b)], measure, graph, pos, (sense_a, sense_b))[0]
+        from lkb.similarity.queries import scores
+
+        return scores(self.snapshot(), [(a, b)], measure, graph, pos, (sense_a, sense_b))[0]
 
     def similarities(
         self,
@@ -354,7 +376,9 @@ class KnowledgeBase:
         """Return the `similarity` of each pair."""
         import numpy as np
 
-        return np.array(self._similarity().scores(pairs, measure, graph, pos), np.float64)
+        from lkb.similarity.queries import scores
+
+        return np.array(scores(self.snapshot(), pairs, measure, graph, pos), np.float64)
 
     def nearest(
         self,
@@ -366,8 +390,10 @@ class KnowledgeBase:
         variety: str | None = None,
     ) -> list[Neighbour]:
         """Return the words in use that have the highest `similarity` to `word`."""
+        from lkb.similarity.queries import nearest
+
         most, variety = checked_count("limit", limit), variety or self.variety
-        return self._similarity().nearest(word, most, graph, pos, variety)
+        return nearest(self.snapshot(), word, most, graph, pos, variety)
 
     # Whole graphs
 
@@ -523,4 +549,4 @@ class KnowledgeBase:
         return editing.undo(edits_path(self.path_on_disk), ids)
 
     def _record(self, action: str, triples: list[editing.Triple]) -> list[Edit]:
-        return editing.record(edits_path(self.path_on_disk), action, triples)
+        return editing.record(self.snapshot(), action, triples)

@@ -51,6 +51,11 @@ class Entry(NamedTuple):
     headword: bool
     """Whether a dictionary or an edited thesaurus lists it, so it is a lemma in its own right."""
 
+    @property
+    def core_only(self) -> bool:
+        """Whether only the core lexicon has it. Its `pos_votes` then only mark its classes."""
+        return not self.votes and any(self.pos_votes)
+
 
 class Form(NamedTuple):
     """One form of `lemma`. `features` are Universal Dependencies', as in Gender=Fem|Number=Plur."""

@@ -14,9 +14,9 @@ from scipy.optimize import least_squares
 from scipy.stats import spearmanr
 
 import lkb
-from lkb.senses.comparison import MEASURES
+from lkb.senses.hierarchy import MEASURES
 from lkb.similarity.model import Weights, likeness
-from lkb.similarity.queries import SimilarityQueries
+from lkb.similarity.queries import network_similarity
 
 DEV = Path(__file__).with_name("similarity-dev.tsv")
 # Each file with the column of its first word.
@@ -42,7 +42,7 @@ def fit(kb: lkb.KnowledgeBase) -> Weights:
     pairs, grades = read(DEV)
     ids = kb.word_ids(word for pair in pairs for word in pair).astype(np.int64).reshape(-1, 2)
     known = (ids >= 0).all(axis=1)
-    evidence = kb.snapshot().derived(SimilarityQueries).network("all", None).evidence(ids[known])
+    evidence = network_similarity(kb.snapshot(), "all", None).evidence(ids[known])
 
     def errors(weights: np.ndarray) -> np.ndarray:
         misses = likeness(evidence, Weights(*weights)) - grades[known] / 10

@@ -1,29 +1,38 @@
-"""How likely each answer is to be one that a user wants: a logistic model over `evidence`."""
+"""The chance that each answer is right.
+
+1. A logistic model over `features`, fitted to what the core lists, ranks the sources' answers.
+2. A second one, fitted to a judged sample, turns that into the chance of being right.
+3. What the core lists leads, and rules hide contradictions, misspellings and slurs.
+"""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 from scipy.special import expit
 
-from lkb.builder.evidence import signs
+from lkb.builder.draft import Draft
 from lkb.builder.network import Network
-from lkb.builder.vocabulary import Vocabulary
 from lkb.paths import DATA
-from lkb.relations import BY_NAME
-from lkb.sources.catalogue import Source
-from lkb.sources.harvest import Harvest
+from lkb.relations import ANTONYM, BY_NAME, HYPERNYM, HYPONYM, SYNONYM
+from lkb.sources.catalogue import WORDNET
 from lkb.sources.own import OWN_SOURCE
-from lkb.storage.layout import FULL_CONFIDENCE, LABELS
+from lkb.storage.layout import FULL_CONFIDENCE, LIKELY, WITHHELD, adjacency_key
 
 WEIGHTS_FILE = DATA / "ranking.json"
-# Each sign has a weight for each of these relations, and a last one for all the others.
+# Each feature has a weight for each of these relations, and a last one for all the others.
 WEIGHTED_APART = ("synonym", "antonym", "hypernym", "hyponym")
 
-_ODDS_KEPT = {"archaic": 0.1, "obscene": 0.01}
 # A word that is archaic by one dictionary but common in today's text has another, living sense.
 _ZIPF_OF_A_LIVING_WORD = 3.0
-_LEAST_FOR_OUR_OWN_PAIRS = 0.8
+_ODDS_KEPT_IF_ARCHAIC = 0.3
+# In thousandths. The core's own answers are ordered by sense, and within it by place.
+_LISTED, _PER_SENSE, _LAST_SENSE = 995, 10, 8
+_BELOW_THE_LISTED = 900
+# A word that lists this one is a surer answer if it does so in its main sense.
+_LISTING, _PER_SENSE_OF_THE_LISTING, _LEAST_LISTING = 850, 80, 600
+_ANCESTOR, _VARIETY_PAIR = 800, 850
+_RANGE_OF_THE_SOURCES = 50
 
 
 def weight_columns(relation: np.ndarray) -> np.ndarray:
@@ -33,32 +42,153 @@ def weight_columns(relation: np.ndarray) -> np.ndarray:
     return columns
 
 
-def confidence(
-    network: Network,
-    vocabulary: Vocabulary,
-    harvests: Mapping[str, Harvest],
-    sources: Sequence[Source],
+def weights_name(draft: Draft) -> str:
+    return "with wordnets" if WORDNET in draft.harvests else "without wordnets"
+
+
+def _weighed(
+    features: Iterable[tuple[str, np.ndarray]],
+    weights: Mapping[str, list[float]],
+    relation: np.ndarray,
 ) -> np.ndarray:
-    weights = json.loads(WEIGHTS_FILE.read_bytes())
-    columns = weight_columns(network.relation)
-    log_odds = np.zeros(len(columns), np.float32)
-    for name, values in signs(network, vocabulary, harvests, sources):
+    columns = weight_columns(relation)
+    total = np.zeros(len(columns), np.float32)
+    for name, values in features:
         # A source that the weights were not fitted on counts by its votes and reliability alone.
-        if name in weights or not name.startswith("from "):
-            log_odds += np.array(weights[name], np.float32)[columns] * values
+        if name in weights:
+            total += np.array(weights[name], np.float32)[columns] * values
+    return total
 
-    held_back = np.zeros(len(columns), bool)
-    for label, kept in _ODDS_KEPT.items():
-        marked = vocabulary.labels & LABELS[label] != 0
-        if label == "archaic":
-            marked &= vocabulary.zipf < _ZIPF_OF_A_LIVING_WORD
-        unasked = marked[network.target] & ~marked[network.word]
-        log_odds += np.log(kept) * unasked
-        held_back |= unasked
 
-    ours = network.sources >> sources.index(OWN_SOURCE) & 1
-    likelihood = np.maximum(expit(log_odds), ours * _LEAST_FOR_OUR_OWN_PAIRS)
-    # Full confidence is kept for the user's own relations, and the least for what must not lead.
-    thousandths = np.clip(np.rint(likelihood * FULL_CONFIDENCE), 2, FULL_CONFIDENCE - 1)
-    ceiling = np.maximum(network.best_of_list(thousandths * ~held_back) - 1, 1)
-    return np.asarray(np.where(held_back, np.minimum(thousandths, ceiling), thousandths), np.uint16)
+def ranking(draft: Draft, weights: Mapping[str, list[float]]) -> np.ndarray:
+    """Return the log-odds that the core would list each answer, from the other sources alone."""
+    attested = draft.attested()
+    log_odds = np.zeros(len(attested), np.float32)
+    log_odds[attested] = _weighed(draft.features(), weights, draft.network.relation[attested])
+    return log_odds
+
+
+def calibration_features(draft: Draft, log_odds: np.ndarray) -> dict[str, np.ndarray]:
+    """Return the features of the second model, which is for answers that the core does not list."""
+    network, complete = draft.network, draft.listed.complete
+    rarity = np.clip(1 - draft.vocabulary.zipf / 4, 0, 1).astype(np.float32)
+    ranked = np.clip(log_odds, -8, 3) + np.float32(8)
+    return {
+        "base": np.ones(len(ranked), np.float32),
+        "log-odds": ranked / 2 - 2,
+        "log-odds seen back": ranked[network.mirror] / 2 - 2,
+        "behind the best": (network.best_of_list(ranked * draft.attested()) - ranked) / 2,
+        "votes": np.log(np.maximum(network.votes, 1), dtype=np.float32),
+        "passed over by the word's entry": complete[network.word],
+        "passed over by the answer's entry": complete[network.target],
+        "rare word": rarity[network.word],
+        "rare answer": rarity[network.target],
+    }
+
+
+def _raised(values: np.ndarray, places: np.ndarray, least: np.ndarray | int) -> None:
+    np.maximum.at(values, places, np.asarray(least, values.dtype))
+
+
+def is_above(network: Network, lower: np.ndarray, higher: np.ndarray) -> np.ndarray:
+    """Tell which relations are the hypernym relation of one of these pairs."""
+    keys = adjacency_key(network.word.astype(np.int64), network.target, network.relation)
+    return np.isin(keys, adjacency_key(lower, higher, HYPERNYM))
+
+
+def _from_the_core(draft: Draft, sure: np.ndarray, ranked: np.ndarray) -> np.ndarray:
+    """Raise what the core lists in either direction. Return which answers it does list."""
+    network, core = draft.network, draft.listed
+    places = network.places(core.word, core.relation, core.target)
+    back, sense = network.mirror[places], np.minimum(core.sense, _LAST_SENSE)
+    inherited = np.flatnonzero(is_above(network, *core.ancestors()))
+    for ends in (inherited, network.mirror[inherited]):
+        _raised(sure, ends, _ANCESTOR + ranked[ends] * _RANGE_OF_THE_SOURCES)
+
+    listing = _LISTING - _PER_SENSE_OF_THE_LISTING * (sense + core.marked_sense)
+    commonness = np.clip(draft.vocabulary.zipf[core.word] / 5, 0, 1)
+    bonus = (commonness + ranked[back]) * _RANGE_OF_THE_SOURCES / 2
+    _raised(sure, back, np.maximum(listing, _LEAST_LISTING) + bonus)
+    _raised(sure, places, _LISTED - _PER_SENSE * sense - np.minimum(core.place, _PER_SENSE - 1))
+    listed = np.zeros(len(sure), bool)
+    listed[places] = listed[back] = listed[inherited] = listed[network.mirror[inherited]] = True
+    return listed
+
+
+def _outranked(network: Network, sure: np.ndarray, listed: np.ndarray) -> np.ndarray:
+    """Of synonym, antonym, hypernym and hyponym, two words keep only their surest relation."""
+    main = np.isin(network.relation, (SYNONYM, ANTONYM, HYPERNYM, HYPONYM))
+    both_ways = sure.astype(np.int32) + sure[network.mirror]
+    own_entry = np.where(sure > _BELOW_THE_LISTED, sure, 0).astype(np.int32)
+    claim = (((own_entry * 2 + listed) * 2048 + both_ways) * 8 + 7 - network.relation % 8) * main
+    best = np.zeros(len(claim), np.int32)
+    np.maximum.at(best, network.pair_number, claim)
+    return np.asarray(main & (claim < best[network.pair_number]))
+
+
+def _withheld(draft: Draft, listed: np.ndarray) -> np.ndarray:
+    """Find the slurs, and the insulting senses of groups, which only a rude word may answer with."""
+    network, core, vocabulary = draft.network, draft.listed, draft.vocabulary
+    word, target = network.word, network.target
+    rude = vocabulary.has("obscene") & ~vocabulary.has("delicate")
+    places = network.places(core.word, core.relation, core.target)
+    about_a_group = core.group[core.word] | core.group[core.target]
+    insulting = about_a_group & (core.rude_sense | core.rude_term)
+    coarse = core.rude_term | core.vulgar_sense
+    plain, fit = np.zeros((2, len(word)), bool)
+    for ends in (places, network.mirror[places]):
+        plain[ends[~(insulting | coarse)]] = True
+        fit[ends[~insulting]] = True
+    only_rudely = np.zeros(len(word), bool)
+    only_rudely[places] = only_rudely[network.mirror[places]] = True
+    only_rudely &= ~plain
+    startling = vocabulary.has("delicate")[target] & ~listed & ~vocabulary.has("obscene")[word]
+    withheld = (rude[target] | only_rudely) & ~rude[word] | startling
+    # The sources' synonyms join a group only to its other names.
+    one_group = (core.group[word] != core.group[target]) & (network.relation == SYNONYM)
+    is_defined = rude[word] & listed
+    return np.asarray(withheld | one_group & ~fit & ~is_defined)
+
+
+def _ruled_out(draft: Draft) -> np.ndarray:
+    """Find what is wrong whatever its votes, unless the core lists it."""
+    network, core, vocabulary = draft.network, draft.listed, draft.vocabulary
+    word, target = network.word, network.target
+    lemma = draft.forms.lemma_ids(vocabulary)
+    is_a_form = (lemma != np.arange(len(lemma))) & ~vocabulary.headword & ~vocabulary.has("listed")
+    no_lemma = vocabulary.has("misspelt") | is_a_form
+    own_pos = network.own_pos & 15
+    another_class = core.complete[word] & (own_pos > 0) & (own_pos & core.classes[word] == 0)
+    stereotype = (core.group[word] != core.group[target]) & (network.votes < 3)
+    return np.asarray(no_lemma[target] | another_class | stereotype | (lemma[target] == word))
+
+
+def confidence(draft: Draft) -> np.ndarray:
+    """Return thousandths for each answer. Full confidence is kept for the user's own relations."""
+    network, vocabulary = draft.network, draft.vocabulary
+    weights = json.loads(WEIGHTS_FILE.read_bytes())
+    ranked = ranking(draft, weights[weights_name(draft)])
+    described = calibration_features(draft, ranked).items()
+    log_odds = _weighed(described, weights["calibration"], network.relation)
+    archaic = vocabulary.has("archaic") & (vocabulary.zipf < _ZIPF_OF_A_LIVING_WORD)
+    log_odds += np.log(_ODDS_KEPT_IF_ARCHAIC) * (archaic[network.target] & ~archaic[network.word])
+
+    chance = expit(log_odds) * draft.attested()
+    sure = np.rint(chance * (FULL_CONFIDENCE - 1)).astype(np.int32)
+    # Squeezed, not cut off, so that the best answers keep their order.
+    squeezed = _ANCESTOR + (sure - _ANCESTOR) * _RANGE_OF_THE_SOURCES // (
+        FULL_CONFIDENCE - _ANCESTOR
+    )
+    sure = np.where(
+        vocabulary.has("listed")[network.word],
+        np.minimum(sure, np.maximum(squeezed, _ANCESTOR)),
+        sure,
+    )
+    listed = _from_the_core(draft, sure, expit(ranked) * draft.attested())
+    pairs = np.flatnonzero(network.sources & draft.bit(OWN_SOURCE.name))
+    _raised(sure, pairs, _VARIETY_PAIR)
+    listed[pairs] = True
+
+    wrong = _outranked(network, sure, listed) | _ruled_out(draft) & ~listed
+    sure = np.where(wrong, sure * LIKELY // (2 * FULL_CONFIDENCE), sure).clip(WITHHELD + 1)
+    return np.where(_withheld(draft, listed), WITHHELD, sure).astype(np.uint16)

@@ -1,13 +1,13 @@
 """The relations seen from each of their two words, which is how look-ups and walks read them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 
 import numpy as np
 
 from lkb import pos
 from lkb.builder.votes import INVERSE, Relations
-from lkb.storage.layout import adjacency_keys, answers_id
+from lkb.storage.layout import adjacency_key, answers_id
 
 
 @dataclass
@@ -32,6 +32,27 @@ class Network:
         keys = answers_id(self.word.astype(np.int64), self.relation)
         return np.unique(keys, return_inverse=True)[1]
 
+    def where(self, keep: np.ndarray) -> "Network":
+        """Keep some relations, each in both of its directions."""
+        place = np.cumsum(keep) - 1
+        kept = {field.name: getattr(self, field.name)[keep] for field in fields(self)[1:]}
+        starts = np.searchsorted(kept["word"], np.arange(len(self.starts)))
+        return Network(starts, **kept | {"mirror": place[kept["mirror"]].astype(np.int32)})
+
+    def places(self, word: np.ndarray, relation: np.ndarray, target: np.ndarray) -> np.ndarray:
+        """Return where relations stand. They must be in the network."""
+        keys = adjacency_key(self.word.astype(np.int64), self.target, self.relation)
+        places: np.ndarray = keys.searchsorted(
+            adjacency_key(word.astype(np.int64), target, relation)
+        )
+        return places
+
+    @cached_property
+    def pair_number(self) -> np.ndarray:
+        """The same for all the relations from one word to another."""
+        is_new = (np.diff(self.word, prepend=-1) != 0) | (np.diff(self.target, prepend=-1) != 0)
+        return np.cumsum(is_new) - 1
+
     def best_of_list(self, values: np.ndarray) -> np.ndarray:
         best = np.zeros(len(values), values.dtype)
         np.maximum.at(best, self.list_number, values)
@@ -54,7 +75,7 @@ def both_directions(relations: Relations, word_count: int) -> Network:
     word = np.concatenate([relations.a, relations.b])
     target = np.concatenate([relations.b, relations.a])
     relation = np.concatenate([relations.type, INVERSE[relations.type]])
-    order = np.argsort(adjacency_keys(word, target, relation))
+    order = np.argsort(adjacency_key(word.astype(np.int64), target, relation))
     place = np.empty(len(order), np.int32)
     place[order] = np.arange(len(order))
     return Network(

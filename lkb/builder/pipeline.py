@@ -4,27 +4,29 @@ import gc
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from lkb.builder import rows
 from lkb.builder.confidence import confidence
-from lkb.builder.network import both_directions
-from lkb.builder.vocabulary import make_vocabulary
-from lkb.builder.votes import merge
+from lkb.builder.draft import assemble
+from lkb.builder.senses import write_senses
 from lkb.errors import DamagedDatabaseError, DatabaseError, SourceError
 from lkb.io.files import replacing_file
-from lkb.paths import StrPath
+from lkb.paths import StrPath, expanded
 from lkb.records import SourceOutcome
-from lkb.sources.catalogue import catalogue, select
+from lkb.sources.catalogue import catalogue, select, with_needs
+from lkb.sources.core import CORE, SHIPPED, Core, read_core
 from lkb.sources.gather import Missing, gather
 from lkb.sources.harvest import Harvest
 from lkb.sources.own import OWN_SOURCE, own_harvest
 from lkb.storage import schema
 from lkb.storage.database import Database
+from lkb.storage.layout import LIKELY
 from lkb.storage.opening import has_our_header
 from lkb.storage.writer import write_database
 
@@ -73,8 +75,8 @@ def _current_sources(path: Path) -> list[str]:
         database = Database(path)
     except DamagedDatabaseError:
         return []
-    database.close()
-    return [source.name for source in database.sources if source.name in catalogue()]
+    with closing(database):
+        return [s.name for s in database.sources if s.name in catalogue() and s.name != CORE]
 
 
 def _advice(missing: Missing) -> str:
@@ -97,33 +99,35 @@ def _check_enough(found: Mapping[str, Harvest | Missing], current: list[str], pa
         raise SourceError(f"every source is missing, so nothing was built:{advice}")
 
 
-def _write(harvests: dict[str, Harvest], request: Request) -> dict[str, int]:
+def _write(harvests: dict[str, Harvest], core: Core | None, request: Request) -> dict[str, int]:
     """Write the database, and return how many relations each source attests."""
-    sources = {name: catalogue().get(name, OWN_SOURCE) for name in harvests}
-    request.say("Unifying spellings")
-    vocabulary = make_vocabulary(harvests, sources)
-    request.say("Counting votes")
-    relations = merge(harvests, vocabulary.ids, list(sources.values()))
-    network = both_directions(relations, len(vocabulary.words))
-    network.confidence = confidence(network, vocabulary, harvests, list(sources.values()))
+    request.say("Unifying spellings and counting votes")
+    draft = assemble(harvests, core)
+    vocabulary, relations, network = draft.vocabulary, draft.relations, draft.network
+    network.confidence = confidence(draft)
     request.say(f"Writing {len(relations.a):,} relations among {len(vocabulary.words):,} words")
+    likely, classed = network.confidence >= LIKELY, draft.listed.with_classes(network)
     source_rows = list(rows.sources(harvests, relations))
     tables = {
         schema.source: source_rows,
         schema.relation_type: rows.relation_types(),
-        schema.word: rows.words(vocabulary, network),
+        schema.word: rows.words(vocabulary, draft.forms),
         schema.spelling: rows.spellings(vocabulary),
-        schema.analysis: rows.analyses(vocabulary, network),
+        schema.analysis: rows.analyses(draft.forms),
+        schema.sound: sorted(draft.forms.sounds.items()),
         schema.relation: rows.relations(relations),
-        schema.answers: rows.answers(vocabulary, network),
+        schema.answers: rows.answers(vocabulary, classed, likely),
+        schema.doubtful: rows.answers(vocabulary, classed, ~likely),
         schema.adjacency: rows.adjacency(network),
         schema.synset: rows.synsets(harvests),
         schema.synset_member: rows.synset_members(harvests, vocabulary),
         schema.synset_link: rows.synset_links(harvests),
         schema.definition: rows.definitions(harvests, vocabulary),
     }
-    with replacing_file(request.path) as draft:
-        write_database(draft, request.path, tables, {"words": str(len(vocabulary.words))})
+    meta = {"words": str(len(vocabulary.words)), "likely": str(LIKELY)}
+    with replacing_file(request.path) as file:
+        finish = partial(write_senses, core=draft.listed.entries)
+        write_database(file, request.path, tables, meta, finish)
     return {name: attested for _, name, _, _, attested in source_rows}
 
 
@@ -139,6 +143,14 @@ def _without_garbage_collection() -> Iterator[None]:
             gc.enable()
 
 
+def _core(sources_dir: StrPath | None, without: Iterable[str]) -> Core | None:
+    """Read the core of the sources folder, if it has one, and else the one that is shipped."""
+    if CORE in with_needs(without):
+        return None
+    own = expanded(sources_dir) / CORE if sources_dir else SHIPPED
+    return read_core(own if own.is_dir() else SHIPPED)
+
+
 def run(request: Request) -> list[SourceOutcome]:
     names = select(request.only, request.without, request.also, request.open_licences)
     with _sole_builder(request.path.resolve(), request.say), _without_garbage_collection():
@@ -148,11 +160,17 @@ def run(request: Request) -> list[SourceOutcome]:
             names = select(None, request.without, [*names, *opted_in], request.open_licences)
         request.say("Reading the sources")
         sources_dir = request.sources_dir or os.environ.get("LKB_SOURCES")
-        found = gather(names, sources_dir, request.offline, request.show_progress)
+        found = gather(
+            [n for n in names if n != CORE], sources_dir, request.offline, request.show_progress
+        )
         _check_enough(found, current, request.path)
         harvests = {name: result for name, result in found.items() if isinstance(result, Harvest)}
         found[OWN_SOURCE.name] = harvests[OWN_SOURCE.name] = own_harvest()
-        attested = _write(harvests, request)
+        core = _core(sources_dir, request.without)
+        for problem in core.problems if core else ():
+            request.say(f"Skipped {problem}")
+        attested = _write(harvests, core, request)
+        found |= harvests
     return [
         SourceOutcome(name, "missing", 0, 0, {}, _advice(result))
         if isinstance(result, Missing)

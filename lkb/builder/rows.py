@@ -6,12 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from lkb.builder.lexicon import DraftLexicon
+from lkb.builder.forms import Forms
 from lkb.builder.network import Network
 from lkb.builder.vocabulary import Vocabulary
 from lkb.builder.votes import Relations
-from lkb.morphology.frequency import commonest_forms
-from lkb.morphology.lemmas import Lemmatiser
 from lkb.morphology.normal_form import unaccented
 from lkb.relations import BY_CODE
 from lkb.sources.harvest import Harvest
@@ -19,8 +17,6 @@ from lkb.storage import layout
 
 Row = tuple[Any, ...]
 _ROWS_AT_A_TIME = 100_000
-# In step with the network, so that a small one still builds quickly. The full one gets 45,000.
-_WORDS_PER_COMMON_FORM = 5
 
 
 def _zipped(*columns: np.ndarray) -> Iterator[Row]:
@@ -40,7 +36,7 @@ def relation_types() -> Iterable[Row]:
     return map(tuple, BY_CODE.values())
 
 
-def words(vocabulary: Vocabulary, network: Network) -> Iterator[Row]:
+def words(vocabulary: Vocabulary, forms: Forms) -> Iterator[Row]:
     texts = np.array(vocabulary.words, object)
     pt_pt, pt_br = np.full((2, len(texts)), None)
     for place, spelling in vocabulary.varieties.items():
@@ -50,7 +46,7 @@ def words(vocabulary: Vocabulary, network: Network) -> Iterator[Row]:
         np.arange(len(texts)),
         texts,
         vocabulary.zipf,
-        *network.votes_by_pos.T,
+        *forms.votes.T,
         vocabulary.headword,
         vocabulary.labels,
         pt_pt,
@@ -64,16 +60,11 @@ def spellings(vocabulary: Vocabulary) -> Iterator[Row]:
         yield form, vocabulary.spellings[form], None if plain == form else plain
 
 
-def analyses(vocabulary: Vocabulary, network: Network) -> Iterator[Row]:
-    counts = vocabulary.zipf, network.votes_by_pos, vocabulary.headword
-    lexicon = DraftLexicon(vocabulary.words, *counts, vocabulary.spellings)
-    lexicon.index_accents()
-    lemmatiser, join, pack = Lemmatiser(lexicon), layout.WORD_SEPARATOR.join, layout.ENTRY.pack
-    common = set(commonest_forms(len(vocabulary.words) // _WORDS_PER_COMMON_FORM))
-    for form in sorted(common.union(vocabulary.spellings)):
-        entries = lemmatiser.entries(form)
+def analyses(forms: Forms) -> Iterator[Row]:
+    join, pack = layout.WORD_SEPARATOR.join, layout.ENTRY.pack
+    for form, entries in forms.entries.items():
         packed = [pack(e.id, e.zipf, *e.pos_votes, e.votes, e.headword) for e in entries]
-        lemmas = join(lemmatiser.lemmas(form)) if form in common else None
+        lemmas = join(forms.lemmas[form]) if form in forms.lemmas else None
         yield form, join([entry.word for entry in entries]), b"".join(packed), lemmas
 
 
@@ -83,17 +74,20 @@ def relations(merged: Relations) -> Iterator[Row]:
     )
 
 
-def answers(vocabulary: Vocabulary, network: Network) -> Iterator[Row]:
+def answers(vocabulary: Vocabulary, network: Network, chosen: np.ndarray) -> Iterator[Row]:
     keys = layout.answers_id(network.word.astype(np.int64), network.relation)
     # The sort is stable, so among equals the more common word leads.
-    order = np.argsort(keys << 16 | layout.FULL_CONFIDENCE - network.confidence, kind="stable")
+    ranks = (keys << 16 | layout.FULL_CONFIDENCE - network.confidence)[chosen]
+    order = np.flatnonzero(chosen)[np.argsort(ranks, kind="stable")]
+    written = np.array(vocabulary.words, object)
+    written[list(vocabulary.capitalised)] = list(vocabulary.capitalised.values())
     facts = np.empty(len(order), [(name, layout.ARRAY_TYPES[name]) for name in layout.FACT_TYPES])
     for name in layout.FACT_TYPES:
         facts[name] = getattr(network, name)[order]
-    texts, packed = np.array(vocabulary.words, object)[facts["target"]].tolist(), facts.tobytes()
+    texts, packed = written[facts["target"]].tolist(), facts.tobytes()
     starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
     join, size = layout.WORD_SEPARATOR.join, layout.FACT.size
-    for key, start, end in _zipped(keys[order[starts]], starts, np.append(starts[1:], len(order))):
+    for key, start, end in _zipped(keys[order[starts]], starts, np.append(starts, len(order))[1:]):
         yield key, join(texts[start:end]), packed[start * size : end * size]
 
 

@@ -1,19 +1,20 @@
 """One numbered list of words from all sources, with spelling variants counted as one word."""
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 
 from lkb import pos
-from lkb.builder.lexicon import DraftLexicon
 from lkb.morphology.frequency import Frequencies
 from lkb.morphology.lemmas import Lemmatiser
 from lkb.morphology.lists import listed, obscene_words
-from lkb.morphology.normal_form import normalise
+from lkb.morphology.normal_form import normalise, unaccented
 from lkb.morphology.spelling import Spelling, unify
 from lkb.morphology.varieties import exclusive_words
+from lkb.records import Entry
 from lkb.sources.catalogue import Source
 from lkb.sources.harvest import Harvest
 from lkb.storage.layout import LABELS
@@ -31,6 +32,52 @@ class Vocabulary:
     """Every attested or modern spelling, with its word."""
     ids: dict[str, np.ndarray]
     """For each source, the id of each word of its harvest."""
+    core_classes: dict[int, int] = field(default_factory=dict)
+    """The parts of speech of the words that only the core has."""
+    capitalised: dict[int, str] = field(default_factory=dict)
+    """Names and acronyms, as answers write them."""
+
+    def has(self, label: str) -> np.ndarray:
+        return np.asarray(self.labels & LABELS[label] != 0)
+
+
+class DraftLexicon:
+    """The words of a build as a lexicon for the lemmatiser, before any database holds them.
+
+    `votes` has a row for each word: as a noun, verb, adjective and adverb, and in all.
+    """
+
+    def __init__(
+        self,
+        words: Sequence[str],
+        zipf: np.ndarray,
+        votes: np.ndarray,
+        headword: np.ndarray,
+        spellings: Mapping[str, int],
+    ) -> None:
+        def entry(word: int) -> Entry:
+            noun, verb, adjective, adverb, total = votes[word].tolist()
+            by_pos = (noun, verb, adjective, adverb)
+            return Entry(word, words[word], zipf.item(word), by_pos, total, headword.item(word))
+
+        self._entry, self._spellings = cache(entry), spellings
+        self._by_unaccented: dict[str, set[int]] = {}
+
+    def index_accents(self) -> None:
+        """Until this is called, a form is found only with its accents."""
+        for form, word in self._spellings.items():
+            if (plain := unaccented(form)) != form:
+                self._by_unaccented.setdefault(plain, set()).add(word)
+
+    def spelled(self, forms: Collection[str]) -> dict[str, Entry]:
+        known = self._spellings
+        return {form: self._entry(known[form]) for form in forms if form in known}
+
+    def unaccented(self, forms: Collection[str]) -> dict[str, list[Entry]]:
+        known = self._by_unaccented
+        return {
+            form: list(map(self._entry, sorted(known[form]))) for form in forms if form in known
+        }
 
 
 def _count_uses(harvest: Harvest, part_of_speech: int | None = None) -> np.ndarray:
@@ -101,8 +148,12 @@ def _label(vocabulary: Vocabulary, harvests: Mapping[str, Harvest]) -> None:
     for name, harvest in harvests.items():
         for word, label in harvest.labels:
             vocabulary.labels[vocabulary.ids[name][word]] |= LABELS[label]
-    unwelcome = [*obscene_words(), *map(normalise, listed("delicate.txt"))]
-    for form, label in [*exclusive_words().items(), *((form, "obscene") for form in unwelcome)]:
+
+
+def label_from_lists(vocabulary: Vocabulary) -> None:
+    delicate = {*map(normalise, listed("delicate.txt"))} - obscene_words()
+    marked = [(form, "obscene") for form in obscene_words() | delicate]
+    for form, label in [*exclusive_words().items(), *marked, *((f, "delicate") for f in delicate)]:
         if form in vocabulary.spellings:
             vocabulary.labels[vocabulary.spellings[form]] |= LABELS[label]
 

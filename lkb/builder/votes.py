@@ -8,6 +8,7 @@ import numpy as np
 from lkb import pos
 from lkb.relations import BY_CODE
 from lkb.sources.catalogue import Source
+from lkb.sources.core import CORE
 from lkb.sources.harvest import ATTESTATION, Harvest
 
 INVERSE = np.zeros(256, np.uint8)
@@ -88,12 +89,16 @@ def merge(
     counts_ten = np.array([source.counts_ten for source in sources])[source_of_row]
     # PT-LKB's rows for two spellings may count the same resources, so they are not added up.
     merged_count = np.maximum.reduceat(rows["count"] * counts_ten, starts)
+    # The core gives its classes only to relations that no other source has.
+    core_bit = sum(1 << place for place, source in enumerate(sources) if source.name == CORE)
+    yields = (np.uint32(1) << source_of_row == core_bit) & (masks != core_bit)[relation_of_row]
+    counts = rows["count"] * ~yields
     return Relations(
         a=rows["a"][starts],
         type=rows["relation"][starts],
         b=rows["b"][starts],
-        pos_a=_packed_pos(rows["pos_a"], rows["count"], relation_of_row),
-        pos_b=_packed_pos(rows["pos_b"], rows["count"], relation_of_row),
+        pos_a=_packed_pos(rows["pos_a"], counts, relation_of_row),
+        pos_b=_packed_pos(rows["pos_b"], counts, relation_of_row),
         votes=count_votes(masks, merged_count, sources),
         sources=masks,
         merged_count=merged_count,

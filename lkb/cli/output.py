@@ -68,9 +68,28 @@ def print_rows(rows: Iterable[Sequence[Any]], columns: Sequence[str], output_for
         sys.stdout.flush()
 
 
+def print_groups(
+    groups: Sequence[tuple[str | None, Sequence[Sequence[Any]]]], columns: Sequence[str]
+) -> None:
+    """Print one table, with a heading above each group of rows that has one."""
+    lines = _table_lines([row for _, rows in groups for row in rows], columns)
+    for header in islice(lines, 1):
+        click.echo(header)
+    for heading, rows in groups:
+        if heading:
+            click.echo("\n" + click.style(_shown(heading), bold=True))
+        for line in islice(lines, len(rows)):
+            click.echo(line)
+
+
+def note_correction(kb: "KnowledgeBase", word: str) -> None:
+    if right := kb.correction(word):
+        note(f"Reading {word!r} as {right!r}.")
+
+
 def explain_empty(kb: "KnowledgeBase", words: Sequence[str], otherwise: str) -> None:
     """Say why there is no result: an unknown word, with what was perhaps meant, or `otherwise`."""
-    unknown = [word for word in words if not kb.entries(word)]
+    unknown = [word for word in words if not (kb.entries(word) or kb.correction(word))]
     for word in unknown:
         near = kb.suggestions(word)
         note(

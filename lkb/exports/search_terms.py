@@ -39,9 +39,7 @@ class SearchTerms:
 
         self._words, self._keep_stop_words = selection.words, keep_stop_words
         self._stop_words = stop_words().union(_LUCENE_STOP_WORDS.split())
-        rows = selection.snapshot.database.rows(
-            "SELECT word, pt_pt, pt_br FROM word WHERE pt_pt IS NOT NULL OR pt_br IS NOT NULL"
-        )
+        rows = [row[:3] for row in selection.snapshot.database.varieties() if any(row[1:3])]
         current, zipf = {form for row in rows for form in row}, Frequencies().zipf
 
         def in_use(form: str) -> bool:

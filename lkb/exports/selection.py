@@ -20,12 +20,8 @@ _WITHIN_ONE_CLASS = {"synonym", "antonym", "hypernym", "hyponym"}
 
 @per_snapshot
 def _spellings(snapshot: Snapshot, variety: str | None) -> dict[int, list[str]]:
-    rows = snapshot.database.rows(
-        "SELECT word, form FROM spelling WHERE word IN "
-        "(SELECT word FROM spelling GROUP BY word HAVING count(*) > 1) ORDER BY word, form"
-    )
     words, others = views.spelled_words(snapshot, variety), dict[int, list[str]]()
-    for word, form in rows:
+    for word, form in snapshot.database.several_spellings():
         if form != words[word]:
             others.setdefault(word, []).append(form)
     return others

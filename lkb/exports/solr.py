@@ -49,7 +49,7 @@ def _backwards(edges: Adjacency, words: np.ndarray) -> np.ndarray:
 
 def _unwanted(selection: Selection) -> np.ndarray:
     """Return the ids of the words that no search should be widened to."""
-    rows = selection.snapshot.database.rows("SELECT id, labels FROM word WHERE labels")
+    rows = list(selection.snapshot.vocabulary.labels.items())
     ids, labels = np.array(rows, np.int64).reshape(-1, 2).T
     unwanted = labels & LABELS["obscene"] != 0
     if selection.variety:

@@ -78,18 +78,7 @@ class _Grouping:
         """Take the sources' synsets, less the members and links that the graph does not hold."""
         database, wanted_pos = self._selection.snapshot.database, parse_pos(self._selection.pos)
         names = {source.id: source.name for source in database.sources}
-        glosses = dict(
-            database.rows(
-                "SELECT key, definition FROM synset JOIN source ON source = source.id "
-                "WHERE name = ?",
-                (WORDNET,),
-            )
-        )
-        rows = database.rows(
-            "SELECT id, source, key, pos, word FROM synset JOIN synset_member ON id = synset "
-            "WHERE 1 << source & ? ORDER BY id, weight DESC, word",
-            (self._selection.graph.sources,),
-        )
+        glosses, rows = database.glosses(), database.synset_members(self._selection.graph.sources)
         # Wordnets that are aligned to WordNet share its keys, and the first to fill one gives it.
         found: dict[tuple[str, str], Synset] = {}
         for (number, source, key, pos), group in groupby(rows, lambda row: row[:4]):
@@ -108,10 +97,7 @@ class _Grouping:
         return list(found.values())
 
     def _link(self, synsets: dict[tuple[str, str], Synset], names: dict[int, str]) -> None:
-        rows = self._selection.snapshot.database.rows(
-            "SELECT one.source, one.key, type, other.key FROM synset_link "
-            "JOIN synset AS one ON one.id = a JOIN synset AS other ON other.id = b"
-        )
+        rows = self._selection.snapshot.database.synset_links()
         codes = {code for _, code, _ in self.facts}
         for source, key, code, other in rows:
             a, b = synsets.get((names[source], key)), synsets.get((names[source], other))

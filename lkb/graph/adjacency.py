@@ -1,22 +1,14 @@
 """The network as arrays, for walks and other work on many words at once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from lkb.graph.graphs import Graph
-from lkb.graph.overlay import Overlay, endorsed
 from lkb.relations import BY_CODE
-from lkb.storage.database import Database
-from lkb.storage.layout import (
-    ARRAY_TYPES,
-    FULL_CONFIDENCE,
-    USER_BIT,
-    Fact,
-    adjacency_keys,
-    new_fact,
-)
+from lkb.storage.layout import FULL_CONFIDENCE, USER_BIT, Fact, new_fact
 
 Edges = np.ndarray | slice
 _EVERY = slice(None)
@@ -117,12 +109,17 @@ class Adjacency:
             )
         )
 
+    def with_arrays(self, starts: np.ndarray, columns: list[np.ndarray]) -> "Adjacency":
+        names = [field.name for field in fields(self)]
+        arrays: dict[str, Any] = dict(zip(names, [starts, *columns], strict=False))
+        return replace(self, **arrays)
+
     def where(self, keep: np.ndarray) -> "Adjacency":
         places = np.flatnonzero(keep)
         if len(places) == len(keep):
             return self
         starts = np.searchsorted(places, self.starts).astype(np.int32)
-        return Adjacency(starts, *(column[places] for column in self.columns()), self.core_bit)
+        return self.with_arrays(starts, [column[places] for column in self.columns()])
 
     def select(self, graph: Graph, codes: frozenset[int] | None, pos: int) -> "Adjacency":
         """Keep to a graph, to relations (with their inverses) and to words of one class."""
@@ -135,41 +132,3 @@ class Adjacency:
             users_own = (self.pos == 0) & (self.sources & USER_BIT != 0)
             keep &= (self.pos & self.own_pos & pos != 0) | users_own
         return self.where(keep)
-
-
-def _edited(stored: Adjacency, overlay: Overlay) -> Adjacency:
-    word, target, relation, added = np.array(
-        sorted(
-            (word, target, code, text is not None)
-            for word, changes in overlay.changes.items()
-            for (code, target), text in changes.items()
-        )
-    ).T
-    words = stored.row_words()
-    keys = adjacency_keys(words, stored.targets, stored.relation)
-    changed = adjacency_keys(word, target, relation)
-    places = np.searchsorted(keys, changed)
-    present = np.append(keys, -1)[places] == changed
-
-    rows = [
-        (
-            relation[i],
-            *endorsed(stored.step(places[i])[1] if present[i] else Fact(target[i], *[0] * 5)),
-        )
-        for i in np.flatnonzero(added)
-    ]
-    inserted = np.array(rows, np.int64).reshape(-1, len(stored.columns())).T
-    keep = np.ones(len(keys), bool)
-    keep[places[present]] = False
-    at = places[added == 1]
-    words, keep = np.insert(words, at, word[added == 1]), np.insert(keep, at, True)
-    columns = [np.insert(old, at, new) for old, new in zip(stored.columns(), inserted, strict=True)]
-    starts = np.searchsorted(words, np.arange(len(stored.starts) + len(overlay.new_words)))
-    return Adjacency(starts.astype(np.int32), *columns, stored.core_bit).where(keep)
-
-
-def load_adjacency(database: Database, overlay: Overlay) -> Adjacency:
-    arrays = {name: np.frombuffer(database.array(name), kind) for name, kind in ARRAY_TYPES.items()}
-    core_bit = sum(1 << source.id for source in database.sources if source.name == "core")
-    stored = Adjacency(*arrays.values(), core_bit)
-    return _edited(stored, overlay) if overlay.changes else stored

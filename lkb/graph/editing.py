@@ -1,9 +1,11 @@
 """Turning what the user types, or a glossary, into edits."""
 
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 from lkb.errors import InputError
+from lkb.graph.overlay import Overlay
 from lkb.graph.snapshot import Snapshot
 from lkb.graph.vocabulary import checked_word
 from lkb.morphology.normal_form import unaccented
@@ -58,29 +60,41 @@ def _either_way(a: str, relation: str, b: str) -> Triple:
     return min((a, relation, b), (b, BY_CODE[BY_NAME[relation].inverse].name, a))
 
 
-def record(path: Path, action: str, triples: Iterable[Triple]) -> list[Edit]:
+def _in_force(overlay: Overlay, triples: list[Triple]) -> bool:
+    """Tell whether an edit already bears on one of these relations."""
+    entries = overlay.spelled({form for a, _, b in triples for form in (a, b)})
+    known = ((entries[a].id, r, entries[b].id) for a, r, b in triples if {a, b} <= entries.keys())
+    changes_to = cache(overlay.changes_to)
+    return any((BY_NAME[relation].code, b) in changes_to(a) for a, relation, b in known)
+
+
+def record(snapshot: Snapshot, action: str, triples: list[Triple]) -> list[Edit]:
     """Save all the edits or none. One that is already in force is returned, not repeated."""
-    with changing_edits(path) as log:
-        in_force = {_either_way(edit.a, edit.relation, edit.b): edit for edit in log.edits}
-        recorded, batch = {}, log.next_id
+    with changing_edits(snapshot.edits_path) as log:
+        overlay = Overlay.load(snapshot.database, log)
+        earlier = log.edits if overlay.has_edits and _in_force(overlay, triples) else []
+        in_force = {_either_way(edit.a, edit.relation, edit.b): edit for edit in earlier}
+        recorded, new, batch = {}, list[Edit](), overlay.index.next_id
         for triple in triples:
             key = _either_way(*triple)
             if key not in in_force or in_force[key].action != action:
-                in_force[key] = Edit(log.next_id, action, *triple, batch)
-                log.edits.append(in_force[key])
-                log.next_id += 1
+                in_force[key] = Edit(batch + len(new), action, *triple, batch)
+                new.append(in_force[key])
             recorded[key] = in_force[key]
+        if new:
+            index = overlay.after(new).index
+            log.append(new).write_index(snapshot.database.meta["content_id"], index)
     return list(recorded.values())
 
 
 def undo(path: Path, numbers: Iterable[int]) -> list[Edit]:
     """Take back the edits with these numbers, or the last batch if none is given."""
     with changing_edits(path) as log:
-        if not log.edits:
+        edits = log.edits
+        if not edits:
             raise InputError("there is no edit to undo")
-        chosen = set(numbers) or {e.id for e in log.edits if e.batch == log.edits[-1].batch}
-        if unknown := chosen - {edit.id for edit in log.edits}:
+        chosen = set(numbers) or {edit.id for edit in edits if edit.batch == edits[-1].batch}
+        if unknown := chosen - {edit.id for edit in edits}:
             raise InputError(f"there is no edit {unknown.pop()!r}; `lkb edits` lists them")
-        undone = [edit for edit in log.edits if edit.id in chosen]
-        log.edits = [edit for edit in log.edits if edit.id not in chosen]
-    return undone
+        log.replace([edit for edit in edits if edit.id not in chosen])
+    return [edit for edit in edits if edit.id in chosen]

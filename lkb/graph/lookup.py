@@ -1,25 +1,22 @@
 """Ranked answers about one word, or two."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache, lru_cache, partial
+from collections.abc import Callable, Iterable
+from functools import cache, partial
 from operator import itemgetter
 from typing import NamedTuple
 
-from lkb.graph.answers import Answers
 from lkb.graph.graphs import ALL, Graph, Graphs
 from lkb.graph.overlay import Overlay
 from lkb.graph.variety import Variety, parse_variety
-from lkb.graph.vocabulary import Vocabulary
+from lkb.graph.vocabulary import Reading, Vocabulary
 from lkb.pos import NAMES, parse_pos
 from lkb.records import Entry, Link, Related, maker
-from lkb.relations import BY_CODE, parse_relations
+from lkb.relations import BY_CODE, HYPONYM, parse_relations
 from lkb.storage.database import Database
-from lkb.storage.layout import FULL_CONFIDENCE, USER_BIT, Fact
+from lkb.storage.layout import FULL_CONFIDENCE, USER_BIT, WITHHELD, Fact
 
 # A form with several readings (casas: casa, casar) answers for each, the likelier ones first.
 _SHARE_OF_NEXT_READING = 0.7
-_CACHED_WORD_LISTS = 1 << 14
-_CACHED_RESULTS = 1 << 10
 
 RelationNames = str | tuple[str, ...] | None
 
@@ -54,107 +51,121 @@ def _in_variety(answer: Answer, variety: Variety) -> Answer:
     return _new_answer((confidence, code, variety.spell(word), fact, entry))
 
 
+def distinct(answers: list[Answer]) -> list[Answer]:
+    """Keep the first of each relation and word."""
+    first: dict[tuple[int, str], Answer] = {}
+    for answer in answers:
+        first.setdefault(answer[1:3], answer)
+    return list(first.values())
+
+
+def _fits_form(fact: Fact, classes: int) -> bool:
+    return bool(not classes or fact.own_pos & classes or not fact.own_pos)
+
+
 class Lookup:
     def __init__(
         self, database: Database, overlay: Overlay, vocabulary: Vocabulary, graphs: Graphs
     ) -> None:
         self._database, self._overlay, self._graphs = database, overlay, graphs
-        self._vocabulary, self._entries = vocabulary, vocabulary.entries
-        self._answers = Answers(database, overlay)
-        self._variety = cache(lambda name: Variety(database, name))
-        self.words = lru_cache(_CACHED_WORD_LISTS)(self._words)
-        self.related = lru_cache(_CACHED_RESULTS)(self._related)
+        self._vocabulary, self._readings = vocabulary, vocabulary.readings
+        self._varieties = cache(partial(Variety, database))
+
+    def variety(self, name: str | None) -> Variety | None:
+        return None if name is None else self._varieties(parse_variety(name))
 
     def speller(self, variety: str | None) -> Callable[[str], str]:
-        name = parse_variety(variety)
-        return self._variety(name).spell if name else str
+        local = self.variety(variety)
+        return local.spell if local else str
 
-    def readings(self, word: str, pos: int) -> tuple[Entry, ...]:
+    def readings(self, word: str, pos: int) -> tuple[Reading, ...]:
         """Prefer readings in the wanted class, but a noun too can have verbs for answers."""
-        return self._entries(word, pos) or self._entries(word, 0)
-
-    def facts(self, word: int, codes: frozenset[int] | None) -> Iterator[tuple[int, str, Fact]]:
-        """Yield (relation, answer, fact) for a word's id."""
-        return ((code, *answer) for code, row in self._answers.rows(word, codes) for answer in row)
+        return self._readings(word, pos) or self._readings(word, 0)
 
     def ranked(
         self,
-        entries: tuple[Entry, ...],
+        readings: tuple[Reading, ...],
         codes: frozenset[int] | None,
         pos: int,
         graph: Graph,
         variety: str | None,
+        doubtful: bool,
         limit: int | None = None,
     ) -> list[Answer]:
-        name = parse_variety(variety)
-        local, filtered = self._variety(name) if name else None, pos or graph is not ALL
-        # Stored rows are best first, so with no filter the rest need not be read.
-        best = None if local or filtered else limit
+        """A named graph is itself a filter, so it keeps its doubtful answers, less the slurs."""
+        local, every = self.variety(variety), doubtful or graph is not ALL
         answers: list[Answer] = []
-        for place, entry in enumerate(entries):
+        for place, (entry, classes) in enumerate(readings):
             share = _SHARE_OF_NEXT_READING**place / FULL_CONFIDENCE
-            for code, row in self._answers.rows(entry.id, codes, best):
+            filtered = pos or classes or graph is not ALL
+            # Stored rows are best first, so with no filter the rest need not be read.
+            best = None if local or filtered else limit
+            for code, row in self._overlay.answers(entry.id, codes, every, best):
                 if filtered:
                     row = [
                         (word, fact)
                         for word, fact in row
                         if graph.holds(fact.votes, fact.sources)
                         and fits_pos(fact.pos, fact.sources, pos)
+                        and _fits_form(fact, classes)
+                        and (doubtful or graph is ALL or fact.confidence > WITHHELD)
                     ]
                 answers += [
                     _new_answer((fact.confidence * share, code, word, fact, entry))
                     for word, fact in row
                 ]
+        if len(readings) > 1:  # Casas is no answer to casas, though casa is one to casar.
+            own = {entry.id for entry, _ in readings}
+            answers = [a for a in answers if a.fact.target not in own or a.relation > HYPONYM]
         if local:
             answers = [_in_variety(answer, local) for answer in answers]
         answers.sort(key=itemgetter(0), reverse=True)
         return answers
 
-    def _related(
+    def records(self, answers: list[Answer], pos: int, variety: str | None) -> list[Related]:
+        spell, sources, names = self.speller(variety), self._graphs.source_names, pos_names(pos)
+        return [
+            _new_related(
+                (
+                    answer,
+                    BY_CODE[code].name,
+                    names[fact.pos],
+                    fact.votes,
+                    sources(fact.sources),
+                    _rounded(confidence),
+                    spell(entry.word),
+                )
+            )
+            for confidence, code, answer, fact, entry in answers
+        ]
+
+    def related(
         self,
         word: str,
         relation: RelationNames,
         pos: str | None,
         graph: str,
-        variety: str | None,
+        doubtful: bool,
         limit: int | None,
-    ) -> tuple[Related, ...]:
+    ) -> list[Related]:
         wanted, codes, chosen = parse_pos(pos), parse_relations(relation), self._graphs.named(graph)
-        spell, sources, names = self.speller(variety), self._graphs.source_names, pos_names(wanted)
-        entries = self.readings(word, wanted)
-        answers = self.ranked(entries, codes, wanted, chosen, variety, limit)
-        if variety or len(entries) > 1:
-            best: dict[tuple[int, str], Answer] = {}
-            for answer in answers:
-                best.setdefault(answer[1:3], answer)
-            answers = list(best.values())
-        return tuple(
-            [
-                _new_related(
-                    (
-                        answer,
-                        BY_CODE[code].name,
-                        names[fact.pos],
-                        fact.votes,
-                        sources(fact.sources),
-                        _rounded(confidence),
-                        spell(entry.word),
-                    )
-                )
-                for confidence, code, answer, fact, entry in answers[:limit]
-            ]
-        )
+        readings = self.readings(word, wanted)
+        # Merging readings drops some answers, so more than `limit` of each may be needed.
+        best = limit if len(readings) == 1 else None
+        answers = self.ranked(readings, codes, wanted, chosen, None, doubtful, best)
+        return self.records((distinct(answers) if best is None else answers)[:limit], wanted, None)
 
-    def _words(
-        self, word: str, code: int, pos: str | None, graph: str, variety: str | None
-    ) -> list[str]:
-        if pos is None and graph == "all" and variety is None:
-            entries = self._entries(word, 0)
-            if len(entries) == 1 and entries[0].id not in self._overlay.changes:
-                # With nothing to filter or merge, the stored row is the result.
-                return self._database.answer_words(entries[0].id, code)
+    def words(self, word: str, code: int, pos: str | None, graph: str, doubtful: bool) -> list[str]:
+        if pos is None and graph == "all" and not doubtful:
+            readings = self._readings(word, 0)
+            if len(readings) == 1 and not readings[0][1]:
+                number = readings[0][0].id
+                if not (self._overlay.has_edits and self._overlay.changes_to(number)):
+                    # With nothing to filter or merge, the stored row is the result.
+                    return self._database.answer_words(number, code)
         wanted, chosen = parse_pos(pos), self._graphs.named(graph)
-        found = self.ranked(self.readings(word, wanted), frozenset([code]), wanted, chosen, variety)
+        readings = self.readings(word, wanted)
+        found = self.ranked(readings, frozenset([code]), wanted, chosen, None, doubtful)
         return list(dict.fromkeys([answer.word for answer in found]))
 
     def link(self, a: str, code: int, b: str, fact: Fact, pos: int = 0) -> Link:
@@ -186,12 +197,17 @@ class Lookup:
         variety: str | None,
     ) -> list[Link]:
         wanted, codes, chosen = parse_pos(pos), parse_relations(relation), self._graphs.named(graph)
-        targets, spell = {entry.id for entry in self.readings(b, wanted)}, self.speller(variety)
-        entries = self.readings(a, wanted)
-        joining = [self._answers.relations_to(entry.id, targets) for entry in entries]
-        codes = frozenset(code for found in joining for code in found if not codes or code in codes)
-        return [
-            self.link(spell(answer.entry.word), answer.relation, answer.word, answer.fact, wanted)
-            for answer in (self.ranked(entries, codes, wanted, chosen, variety) if codes else ())
-            if answer.fact.target in targets
-        ]
+        targets = {entry.id for entry, _ in self.readings(b, wanted)}
+        readings, spell = self.readings(a, wanted), self.speller(variety)
+        links = []
+        for reading in readings:
+            joining = self._overlay.relations_to(reading[0].id, targets)
+            if found := frozenset(joining & codes if codes else joining):
+                links += [
+                    self.link(spell(entry.word), code, word.lower(), fact, wanted)
+                    for _, code, word, fact, entry in self.ranked(
+                        (reading,), found, wanted, chosen, variety, True
+                    )
+                    if fact.target in targets
+                ]
+        return links

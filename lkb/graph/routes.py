@@ -8,7 +8,7 @@ from itertools import chain, repeat
 import numpy as np
 
 from lkb.errors import InputError
-from lkb.graph import surest_path, walk
+from lkb.graph import walk
 from lkb.graph.adjacency import Adjacency
 from lkb.graph.vocabulary import Vocabulary
 from lkb.kernels import compiled
@@ -53,8 +53,8 @@ class Routes:
 
     @cached_property
     def _surest_path(self) -> Callable[[int, int, int], list[int]]:
-        search = self._kernel(surest_path.surest_path, surest_path.surest_relation)
-        scratch = self._marks, self._queues, surest_path.records(len(self._part))
+        search = self._kernel(walk.surest_path, walk.surest_relation)
+        scratch = self._marks, self._queues, walk.records(len(self._part))
         return partial(search, *self._graph, self.adjacency.thousandths, *scratch)
 
     def _node(self, text: str) -> int:

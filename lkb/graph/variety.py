@@ -1,8 +1,10 @@
 """Answering in the spelling and the words of Portugal or of Brazil."""
 
+from typing import Any
+
 from lkb.errors import InputError
 from lkb.storage.database import Database
-from lkb.storage.layout import LABELS
+from lkb.storage.layout import LABELS, VARIETY_MASK
 
 _NAMES = {"pt-pt": "pt-PT", "pt": "pt-PT", "pt-br": "pt-BR", "br": "pt-BR"}
 _FOREIGN_SHARE = 0.4
@@ -19,18 +21,17 @@ def parse_variety(name: str | None) -> str | None:
 
 class Variety:
     def __init__(self, database: Database, name: str) -> None:
-        own, other = ("pt-PT", "pt-BR") if name == "pt-PT" else ("pt-BR", "pt-PT")
-        rows = database.rows(
-            f"SELECT word, {own.lower().replace('-', '_')}, labels FROM word "
-            "WHERE pt_pt IS NOT NULL OR pt_br IS NOT NULL OR labels >= 4"
-        )
-        marks = LABELS[own] | LABELS[other]
-        self.spelling: dict[str, str] = {word: spelled for word, spelled, _ in rows if spelled}
-        self._foreign = {word for word, _, labels in rows if labels & marks == LABELS[other]}
+        own, other = (1, "pt-BR") if name == "pt-PT" else (2, "pt-PT")
+        rows: list[Any] = database.varieties()
+        self.name, self.other = name, other
+        self.spelling: dict[str, str] = {row[0]: row[own] for row in rows if row[own]}
+        self._foreign = {row[0] for row in rows if row[3] & VARIETY_MASK == LABELS[other]}
 
     def spell(self, word: str) -> str:
+        if word[:1].isupper() and (spelled := self.spelling.get(word.lower())):
+            return word[0] + spelled[1:] if word[1:].islower() else word
         return self.spelling.get(word, word)
 
     def preference(self, word: str) -> float:
         """Return the share of its confidence that `word` keeps as an answer in this variety."""
-        return _FOREIGN_SHARE if word in self._foreign else 1.0
+        return _FOREIGN_SHARE if word.lower() in self._foreign else 1.0

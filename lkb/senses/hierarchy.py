@@ -1,209 +1,175 @@
-"""Climbing from a sense to all that it is a kind of, without changing sense on the way."""
+"""Climbing from a sense to all that it is a kind of, and how near two senses are."""
 
-import heapq
-from collections.abc import Iterator
-from functools import lru_cache
-from itertools import count, islice
+import math
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 from typing import NamedTuple
 
-from lkb.relations import HYPERNYM, SYNONYM
-from lkb.senses.inventory import Inventory
-from lkb.senses.meaning import Meaning
-from lkb.senses.ties import CACHED_WORDS, HUB, Tie
-from lkb.storage.layout import USER_BIT
+from lkb.pos import VERB
+from lkb.records import maker
+from lkb.relations import HYPERNYM
+from lkb.senses.inventory import CACHED_WORDS, Inventory, split
+from lkb.storage.database import Database
+from lkb.storage.layout import FULL_CONFIDENCE, PARENT, USER_BIT, WORD_SEPARATOR, StoredSense
 
-Node = str | Meaning | int
-"""A concept's key, a sense that has no concept, or a word whose sense is in doubt."""
+_LEAST_CONFIDENCE = 0.3
+_MARKED = frozenset({"informal", "dated", "vulgar", "offensive"})
+_SHARE_IN_USE = 0.7
+# The depths of WordNet 3.0's hierarchies, so that figures compare with other tools'.
+_NOUN_DEPTH, _VERB_DEPTH = 19, 13
 
-_WORDNET_STEP = 0.99
-_LEAST_CONFIDENCE = 0.25
-_BEST_SYNONYMS = 2
+MEASURES: dict[str, Callable[[int, int, int], float]] = {
+    "path": lambda steps, _depth, _pos: 1 / (1 + steps),
+    "wu-palmer": lambda steps, depth, _pos: 2 * depth / (2 * depth + steps),
+    "leacock-chodorow": lambda steps, _depth, pos: max(
+        0.0, math.log(2 * (_VERB_DEPTH if pos == VERB else _NOUN_DEPTH) / (1 + steps))
+    ),
+}
+"""Each takes the steps between two senses, the depth of where they meet, and their class."""
 
 
-class Rung(NamedTuple):
-    """A place in the hierarchy, with the surest way up to it."""
+class Node(NamedTuple):
+    """A sense, or a word whose sense is in doubt, at which a climb ends."""
+
+    id: int
+    names: tuple[str, ...]
+    """The words that can stand for it, its own first."""
+    offset: str | None
+    parents: tuple[tuple[int, int, int, int], ...]
+    """As in `PARENT`."""
+
+
+class Ancestor(NamedTuple):
+    """A node, with the way up to it from the first sense."""
 
     node: Node
-    names: tuple[int, ...]
-    """Its words, the most fitting first. WordNet has concepts with none."""
-    meaning: Meaning | None
     relation: int
     sources: int
     confidence: float
-    """Of the way from the first sense, taking that sense as given."""
     steps: int
-    below: "Rung | None"
+    below: "Ancestor | None"
 
-    @property
-    def offset(self) -> str | None:
-        return self.node if isinstance(self.node, str) and "-" in self.node else None
-
-    def way(self) -> "list[Rung]":
-        """Return the rungs from the first sense up to this one."""
+    def way(self) -> "list[Ancestor]":
         way = [self]
         while way[-1].below:
             way.append(way[-1].below)
         return way[::-1]
 
 
-def _sureness(tie: Tie) -> float:
-    return 1.0 if tie.added else 1 - 0.25 / tie.votes
+_new_node, _new_ancestor = maker(Node), maker(Ancestor)
+
+
+def _node(inventory: Inventory, number: int) -> Node:
+    word, place = number >> 8, (number & 255) - 1
+    senses = inventory.senses(word) if place >= 0 else []
+    if not 0 <= place < len(senses):
+        return Node(number, (inventory.texts([word])[word],), None, ())
+    sense = senses[place]
+    names = sense.members.split(WORD_SEPARATOR, sense.names)[: sense.names]
+    offset = sense.offsets and sense.offsets.partition(WORD_SEPARATOR)[0]
+    return _new_node((number, tuple(names), offset, tuple(PARENT.iter_unpack(sense.parents))))
 
 
 class Hierarchy:
-    def __init__(self, inventory: Inventory, wordnet_source: int) -> None:
-        self._inventory, self._ties, self._concepts = inventory, inventory.ties, inventory.concepts
-        self._wordnet_source = wordnet_source
-        self.above = lru_cache(CACHED_WORDS // 4)(self._above)
-        self._depth_of_sense = lru_cache(CACHED_WORDS)(self._count_chain)
+    def __init__(self, inventory: Inventory) -> None:
+        self._inventory = inventory
+        self.node = lru_cache(4 * CACHED_WORDS)(partial(_node, inventory))
 
-    def _at_sense(self, meaning: Meaning) -> tuple[Node, tuple[int, ...]]:
-        node: Node = meaning
-        names = [word for word in meaning.core if self._is_twin(word, meaning)]
-        if meaning.offset or meaning.in_hierarchy:
-            node = meaning.concepts[0].key
-            names += [word for word in self._concepts.names(node) if word in meaning.members]
-        every = dict.fromkeys([meaning.word, *names, *self._added(meaning, SYNONYM)])
-        return node, tuple(every)
+    def first(self, sense: int) -> Ancestor:
+        return _new_ancestor((self.node(sense), HYPERNYM, 0, 1.0, 0, None))
 
-    def _is_twin(self, word: int, meaning: Meaning) -> bool:
-        """Thesauri give loose synonyms (instrumento, arma), so only each other's best will do."""
-        return all(
-            other in islice(self._ties.votes(one, SYNONYM, meaning.pos), _BEST_SYNONYMS)
-            for one, other in ((word, meaning.word), (meaning.word, word))
-        )
+    def _unblocked(self, lower: Ancestor, node: Node) -> Node | None:
+        """Drop the names that the user blocked as hypernyms of a word below, or the whole node."""
+        below = (self._inventory.blocked_hypernyms(step.node.id >> 8) for step in lower.way())
+        blocked = frozenset[str]().union(*below)
+        if node.names[0].lower() in blocked:
+            return None
+        return node._replace(names=tuple(n for n in node.names if n.lower() not in blocked))
 
-    def _edited_senses(self, key: str) -> Iterator[Meaning]:
-        """Yield the senses with this concept that the user added to."""
-        for word in self._concepts.get(key).members if self._ties.has_edits else ():
-            if any(self._ties.edited(word, code, added=True) for code in (SYNONYM, HYPERNYM)):
-                for meaning in self._inventory.meanings(word):
-                    if meaning.concepts and meaning.concepts[0].key == key:
-                        yield meaning
+    def parents(self, lower: Ancestor) -> Iterator[Ancestor]:
+        for number, sources, sureness, relation in lower.node.parents:
+            confidence = lower.confidence * sureness / FULL_CONFIDENCE
+            if confidence >= _LEAST_CONFIDENCE:
+                node: Node | None = self.node(number)
+                if node and self._inventory.has_edits:
+                    node = self._unblocked(lower, node)
+                if node:
+                    steps = lower.steps + (relation == HYPERNYM)
+                    yield _new_ancestor((node, relation, sources, confidence, steps, lower))
 
-    def _concept_names(self, key: str) -> tuple[int, ...]:
-        names = self._concepts.names(key)
-        blocked = self._ties.edited(names[0], SYNONYM, added=False) if names else []
-        added = [word for sense in self._edited_senses(key) for word in self._added(sense, SYNONYM)]
-        return tuple(word for word in dict.fromkeys(names + added) if word not in blocked)
+    def ancestors(self, sense: int) -> Iterator[Ancestor]:
+        """Yield the sense itself and every node above it, the nearest first."""
+        queue, seen, own = [self.first(sense)], {sense}, sense >> 8
+        for lower in queue:
+            yield lower
+            for higher in self.parents(lower):
+                if (number := higher.node.id) not in seen and number >> 8 != own:
+                    seen.add(number)
+                    queue.append(higher)
 
-    def _added(self, meaning: Meaning, relation: int) -> list[int]:
-        placed = meaning.members if relation == SYNONYM else meaning.hypernyms
-        return [w for w in self._ties.edited(meaning.word, relation, added=True) if w in placed]
+    def chain(self, sense: int) -> list[Ancestor]:
+        """Return the way to the top by each node's first parent."""
+        way, seen = [self.first(sense)], {sense >> 8}
+        for lower in way:
+            for higher in self.parents(lower):
+                if (word := higher.node.id >> 8) not in seen:
+                    seen.add(word)
+                    way.append(higher)
+                    break
+        return way
 
-    def _by_word(self, rung: Rung, lower: Meaning, relation: int, word: int, climb: bool) -> Rung:
-        """Step up by a relation that names only a word. To `climb` on, its sense is chosen."""
-        tie = self._ties.of(lower.word, relation)[word]
-        sense, sureness = self._inventory.sense_above(lower, relation, word) if climb else (None, 1)
-        node, names = self._at_sense(sense) if sense else (word, (word,))
-        confidence = rung.confidence * _sureness(tie) * sureness
-        steps = rung.steps + (relation == HYPERNYM)
-        return Rung(node, names, sense, relation, tie.sources, confidence, steps, rung)
 
-    def _next(self, rung: Rung) -> Iterator[Rung]:
-        senses = [rung.meaning] if rung.meaning else []
-        if isinstance(rung.node, str):
-            for key in self._concepts.parents(rung.node):
-                sources = self._concepts.get(key).sources | self._wordnet_source * ("-" in key)
-                confidence, names = rung.confidence * _WORDNET_STEP, self._concept_names(key)
-                yield Rung(key, names, None, HYPERNYM, sources, confidence, rung.steps + 1, rung)
-            senses += [sense for sense in self._edited_senses(rung.node) if sense not in senses]
-        for sense in senses:
-            for word in sense.handed_down if rung.below else sense.parents:
-                yield self._by_word(rung, sense, HYPERNYM, word, True)
-        if rung.meaning and rung.relation != SYNONYM:
-            for word in self._stand_ins(rung.meaning):
-                yield self._by_word(rung, rung.meaning, SYNONYM, word, True)
+def _wordnet_ancestors(hypernyms: Callable[[str], list[str]], offset: str) -> dict[str, int]:
+    """Return the steps up to each synset above one, from itself at 0."""
+    steps, queue = {offset: 0}, [offset]
+    for lower in queue:
+        for higher in hypernyms(lower):
+            if higher not in steps:
+                steps[higher] = steps[lower] + 1
+                queue.append(higher)
+    return steps
 
-    def _stand_ins(self, meaning: Meaning) -> list[int]:
-        """Return the synonyms whose place in the hierarchy a sense takes."""
-        added = self._added(meaning, SYNONYM)
-        if added or meaning.in_hierarchy or meaning.parents or meaning.offset:
-            return added
-        return [w for w in meaning.core if meaning.word not in self._ties.hypernyms(w, 0)][:1]
 
-    def _unblocked(self, rung: Rung) -> Rung | None:
-        """Drop the names that the user blocked as hypernyms of a word below, or the whole rung."""
-        if not self._ties.has_edits:
-            return rung
-        blocked = {
-            word
-            for lower in rung.way()[:-1]
-            for name in lower.names[:1]
-            for word in self._ties.edited(name, HYPERNYM, added=False)
-        }
-        if blocked.isdisjoint(rung.names):
-            return rung
-        names = tuple(word for word in rung.names if word not in blocked)
-        return None if rung.names[0] in blocked else rung._replace(names=names)
+Places = dict[str | int, tuple[int, int]]
+"""By offset or sense id: the steps up to it, and its depth."""
 
-    def _first_rung(self, meaning: Meaning) -> Rung:
-        return Rung(*self._at_sense(meaning), meaning, HYPERNYM, 0, 1.0, 0, None)
 
-    def _steps_up(self, rung: Rung) -> Iterator[Rung]:
-        for higher in filter(None, map(self._unblocked, self._next(rung))):
-            if higher.confidence >= _LEAST_CONFIDENCE and not self._turns_back(higher):
-                yield higher
+class Taxonomy:
+    """WordNet's own hierarchy, with the senses that it lacks hung below their hypernyms."""
 
-    def _above(self, meaning: Meaning) -> dict[Node, Rung]:
-        """Return the sense's own rung and every one above it, the surest first."""
-        reached: dict[Node, Rung] = {}
-        waiting, order = [(-1.0, 0, self._first_rung(meaning))], count(1)
-        while waiting:
-            rung = heapq.heappop(waiting)[2]
-            if reached.setdefault(rung.node, rung) is rung:
-                for higher in self._steps_up(rung):
-                    heapq.heappush(waiting, (-higher.confidence, next(order), higher))
-        return reached
+    def __init__(self, database: Database, hierarchy: Hierarchy) -> None:
+        self._hierarchy = hierarchy
+        self._hypernyms = lru_cache(CACHED_WORDS)(database.synset_hypernyms)
+        self._above = lru_cache(CACHED_WORDS)(partial(_wordnet_ancestors, self._hypernyms))
+        self._depths: dict[str, int] = {}
 
-    def _turns_back(self, rung: Rung) -> bool:
-        """Tell whether a word's relation leads down again: animal, ser, criatura, pessoa.
+    def _depth(self, offset: str) -> int:
+        """Count the synsets on the longest way to the top, both included."""
+        if offset not in self._depths:
+            # A parent on a cycle has the same ancestors as its child, and is passed over.
+            size = len(self._above(offset))
+            higher = (key for key in self._hypernyms(offset) if len(self._above(key)) < size)
+            self._depths[offset] = 1 + max(map(self._depth, higher), default=0)
+        return self._depths[offset]
 
-        A word that was met before, or is a kind of one that was, shows a circle in the sources.
-        """
-        if isinstance(rung.node, str) and not rung.meaning:
-            return False
-        word, below = rung.names[0], [low.names[0] for low in rung.way()[:-1] if low.names]
-        if word in below or rung.sources & USER_BIT or rung.relation == SYNONYM:
-            return word in below
-        return not self._ties.hypernyms(word, 0).keys().isdisjoint(below)
+    def places(self, sense: int) -> Places:
+        way, places = self._hierarchy.chain(sense), Places()
+        depth = way[-1].steps + 1
+        for count, step in enumerate(way):
+            if (offset := step.node.offset) and self._hypernyms(offset):
+                above = self._above(offset).items()
+                places = {key: (step.steps + up, self._depth(key)) for key, up in above}
+                way, depth = way[: count + 1], step.steps + self._depth(offset)
+                break
+        for step in way:
+            for key in filter(None, [step.node.id, step.node.offset]):
+                places.setdefault(key, (step.steps, depth - step.steps))
+        return places
 
-    def rung_of(self, meaning: Meaning, words: list[int]) -> Rung | None:
-        """Return the surest rung, at the sense or above it, that has one of these words."""
-        for rung in self.above(meaning).values():
-            if any(word in rung.names for word in words):
-                return rung
-        return self.direct(meaning, words)
 
-    def direct(self, meaning: Meaning, words: list[int]) -> Rung | None:
-        """Return a well attested hypernym of the sense itself, if too loose to climb on from."""
-        for word in (word for word in words if word in meaning.hypernyms):
-            tie = self._ties.of(meaning.word, HYPERNYM)[word]
-            # Dictionaries make a pessoa of half the animals, in a figure of speech.
-            least_votes = 3 if self._ties.kinds(word) >= HUB else 2
-            if tie.votes >= least_votes or tie.confidence >= _LEAST_CONFIDENCE:
-                return self._by_word(self._first_rung(meaning), meaning, HYPERNYM, word, False)
-        return None
-
-    def chain(self, meaning: Meaning) -> Iterator[Rung]:
-        """Yield the way to the top by each rung's first hypernym, or its deepest in WordNet."""
-        rung: Rung | None = self._first_rung(meaning)
-        seen = set()
-        while rung:
-            yield rung
-            seen.add(rung.node)
-            higher = (step for step in self._steps_up(rung) if step.node not in seen)
-            rung = max(higher, key=self._preference, default=None)
-
-    def _preference(self, rung: Rung) -> tuple[bool, bool, bool, int]:
-        depth = self.depth(rung) if rung.offset and not rung.meaning else 0
-        return rung.relation == HYPERNYM, bool(rung.sources & USER_BIT), bool(rung.meaning), depth
-
-    def depth(self, rung: Rung) -> int:
-        """Count the rungs from this one to the top, both included."""
-        if isinstance(rung.node, str):
-            return self._concepts.depth(rung.node)
-        return self._depth_of_sense(rung.meaning) if rung.meaning else 1
-
-    def _count_chain(self, meaning: Meaning) -> int:
-        return 1 + max(rung.steps for rung in self.chain(meaning))
+def is_in_use(sense: StoredSense, first: StoredSense) -> bool:
+    """Tell a plain sense from a figure of speech or a faint one: to most, a gato is no person."""
+    if sense is first or sense.sources & USER_BIT:
+        return True
+    is_marked = not _MARKED.isdisjoint(split(sense.labels))
+    return not is_marked and sense.confidence >= _SHARE_IN_USE * first.confidence

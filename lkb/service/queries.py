@@ -164,6 +164,7 @@ class RelatedQuery(InGraph):
     limit: Limit = None
     variety: Variety = None
     sense: OneSense = None
+    doubtful: bool = False
 
     def answer(self, service: "Service") -> list[Related]:
         return service.kb.related(**self.arguments())

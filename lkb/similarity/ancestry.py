@@ -3,43 +3,24 @@
 import numpy as np
 from scipy import sparse
 
-from lkb.relations import HYPERNYM
-from lkb.storage.database import Database
+from lkb.graph.snapshot import Snapshot
 
 _SHARE_OF_EACH_STEP_UP = 0.9
 _MOST_STEPS_UP = 8
 
 
-def columns(database: Database, names: list[str], rest: str) -> list[np.ndarray]:
-    """Read whole numbers as one text for each column, which is much faster than row by row."""
-    joined = ", ".join(f"group_concat({name})" for name in names)
-    [texts] = database.rows(f"SELECT {joined} FROM {rest}")
-    return [np.fromstring(text or "", np.int64, sep=",") for text in texts]
-
-
 class Ancestry:
-    def __init__(self, database: Database, word_count: int) -> None:
-        synsets, offsets, pos = columns(
-            database, ["id", "CAST(key AS INTEGER)", "pos"], "synset WHERE key LIKE '________-_'"
-        )
-        keys, concepts = np.unique(offsets << 4 | pos, return_inverse=True)
-        self.size, self._pos = len(keys), keys & 15
-        [(last_synset,)] = database.rows("SELECT max(id) FROM synset")
-        concept_of = np.full((last_synset or 0) + 1, -1)
-        concept_of[synsets] = concepts
-
-        synset, word, halves = columns(
-            database, ["synset", "word", "CAST(2 * weight AS INTEGER)"], "synset_member"
-        )
-        aligned = concept_of[synset] >= 0
-        members = halves[aligned].astype(np.float32), (word[aligned], concept_of[synset[aligned]])
+    def __init__(self, snapshot: Snapshot) -> None:
+        wordnet = snapshot.database.wordnet()
+        self.size, self._pos = len(wordnet.keys), wordnet.keys & 15
+        word, synset, halves, _ = wordnet.members.T
+        shape = snapshot.database.word_count + len(snapshot.overlay.new_words), self.size
         # The power favours senses that several wordnets agree on.
-        self._senses = sparse.csr_array(members, shape=(word_count, self.size)).power(1.5)
+        self._senses = sparse.csr_array((halves.astype(np.float32), (word, synset)), shape).power(
+            1.5
+        )
 
-        links = concept_of[
-            np.array(columns(database, ["a", "b"], f"synset_link WHERE type = {HYPERNYM}"))
-        ]
-        lower, higher = links[:, links.min(axis=0, initial=0) >= 0]
+        lower, higher = wordnet.hypernyms.T
         shares = (_SHARE_OF_EACH_STEP_UP / np.bincount(lower)[lower]).astype(np.float32)
         self._up = sparse.csr_array((shares, (lower, higher)), shape=(self.size, self.size))
 

@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lkb.similarity.ancestry import columns
 from lkb.similarity.network import NetworkSimilarity
 from lkb.storage.layout import LABELS
 
@@ -14,27 +13,22 @@ if TYPE_CHECKING:
 _LEAST_CANDIDATES = 200
 _EVERY_POS = 15
 _SHARE_OF_A_MAIN_POS = 0.3
-_POS_COLUMNS = ("noun_votes", "verb_votes", "adjective_votes", "adverb_votes")
-# Text has no count for a phrase, whose frequency is only that of its rarest word. A word with few
-# votes is known through one neighbour, and so looks just like it.
-_IN_USE = """
-    zipf - 2 * (word LIKE '% %' OR word LIKE '%-%') >= 2.5
-    AND votes >= CASE WHEN headword THEN 8 ELSE 16 END
-"""
-_FIT = f"labels & {LABELS['archaic'] | LABELS['obscene']} = 0"
+_LEAST_ZIPF, _LEAST_VOTES = 2.5, 16
+_UNFIT = LABELS["archaic"] | LABELS["obscene"] | LABELS["misspelt"]
 
 
 class Nearest:
     def __init__(self, snapshot: "Snapshot") -> None:
-        classes = " + ".join(
-            f"{1 << place} * ({column} >= {_SHARE_OF_A_MAIN_POS} * ({' + '.join(_POS_COLUMNS)}))"
-            for place, column in enumerate(_POS_COLUMNS)
-        )
-        selected = ["id", classes, f"({_FIT}) * (1 + ({_IN_USE}))"]
-        words, pos, standing = columns(snapshot.database, selected, "word")
-        size = len(words) + len(snapshot.overlay.new_words)
-        self._pos, self._standing = np.full(size, _EVERY_POS, np.int8), np.zeros(size, np.int8)
-        self._pos[words], self._standing[words] = pos, standing
+        zipf, by_pos, votes, headword, labels = snapshot.database.word_columns()
+        main = by_pos >= _SHARE_OF_A_MAIN_POS * by_pos.sum(axis=1, keepdims=True)
+        # Text has no count for a phrase, whose frequency is only that of its rarest word. A word
+        # with few votes is known through one neighbour, and so looks just like it.
+        phrase = np.array([" " in word or "-" in word for word in snapshot.database.words])
+        in_use = (zipf - 2 * phrase >= _LEAST_ZIPF) & (votes * (1 + headword) >= _LEAST_VOTES)
+        in_use |= labels & LABELS["core"] != 0
+        added = (0, len(snapshot.overlay.new_words))
+        self._pos = np.pad(main @ [1, 2, 4, 8], added, constant_values=_EVERY_POS)
+        self._standing = np.pad((labels & _UNFIT == 0) * (1 + in_use), added)
         self._standing[list(snapshot.overlay.changes)] = self._standing.max(initial=1)
 
     def of(

@@ -8,7 +8,7 @@ from lkb.pos import parse_pos
 from lkb.relations import ANTONYM, HYPERNYM, HYPONYM, SYNONYM
 from lkb.similarity.ancestry import Ancestry
 from lkb.similarity.model import Evidence, Weights, likeness
-from lkb.similarity.profiles import OPPOSED, Profiles, compare
+from lkb.similarity.profiles import CORE_VOTES, OPPOSED, Profiles, compare
 from lkb.storage.layout import FULL_CONFIDENCE
 
 if TYPE_CHECKING:
@@ -26,40 +26,31 @@ _RANGE_AFTER_EDIT = {
 }
 _EDITED = {code for code, _ in _RANGE_AFTER_EDIT}
 _PAIRS_AT_A_TIME = 10_000
+_SURE = 850
 
 
 class NetworkSimilarity:
     def __init__(
         self, snapshot: "Snapshot", graph: str, pos: str | None, ancestry: Ancestry | None
     ) -> None:
-        self._changes = snapshot.overlay.changes
+        self._overlay = snapshot.overlay
         adjacency = snapshot.adjacency(graph, None, pos)
         self.profiles = Profiles(adjacency, ancestry, parse_pos(pos))
         self._adjacency = adjacency
-        self._places = {}
-        for code in (SYNONYM, ANTONYM):
-            places = np.flatnonzero(adjacency.relation == code).astype(np.int32)
-            words = np.searchsorted(adjacency.starts, places, "right") - 1
-            self._places[code] = words << 32 | adjacency.targets[places], places
 
     def _direct(self, code: int, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return the votes and confidence of one relation in each pair, 0 where it is absent."""
-        keys, places = self._places[code]
-        votes, confidence = np.zeros((2, len(pairs)))
-        if len(keys):
-            wanted = pairs[:, 0] << 32 | pairs[:, 1]
-            nearest = keys.searchsorted(wanted).clip(max=len(keys) - 1)
-            present = keys[nearest] == wanted
-            found = places[nearest[present]]
-            votes[present] = self._adjacency.votes[found].clip(1)
-            confidence[present] = self._adjacency.thousandths[found] / FULL_CONFIDENCE
+        graph, (votes, confidence) = self._adjacency, np.zeros((2, len(pairs)))
+        asked, edges = graph.edges(*pairs.T)
+        asked, edges = (found[graph.relation[edges] == code] for found in (asked, edges))
+        votes[asked] = graph.votes[edges].clip(1) + CORE_VOTES * graph.in_core(edges)
+        confidence[asked] = graph.thousandths[edges] / FULL_CONFIDENCE
         return votes, confidence
 
     def sure_synonyms(self, word: int) -> np.ndarray:
-        keys, places = self._places[SYNONYM]
-        own = places[slice(*keys.searchsorted([word << 32, (word + 1) << 32]))]
-        sure = own[self._adjacency.thousandths[own] >= FULL_CONFIDENCE / 2]
-        return np.asarray(self._adjacency.targets[sure])
+        graph, edges = self._adjacency, slice(*self._adjacency.starts[word : word + 2])
+        sure = (graph.relation[edges] == SYNONYM) & (graph.thousandths[edges] >= _SURE)
+        return np.asarray(graph.targets[edges][sure])
 
     def evidence(self, pairs: np.ndarray) -> Evidence:
         """`pairs` has two word ids in each row."""
@@ -76,11 +67,9 @@ class NetworkSimilarity:
     def scores(self, pairs: np.ndarray) -> np.ndarray:
         pairs = np.sort(pairs, axis=1)
         scores = likeness(self.evidence(pairs), Weights())
-        for place, (a, b) in enumerate(pairs.tolist() if self._changes else ()):
-            if changes := self._changes.get(a):
-                edits = {
-                    (code, changes[code, b] is not None) for code in _EDITED if (code, b) in changes
-                }
+        for place, (a, b) in enumerate(pairs.tolist() if self._overlay.has_edits else ()):
+            if changes := self._overlay.changes_to(a):
+                edits = {(code, changes[code, b]) for code in _EDITED if (code, b) in changes}
                 for edit, (low, high) in _RANGE_AFTER_EDIT.items():
                     if edit in edits:
                         scores[place] = low + (high - low) * scores[place]

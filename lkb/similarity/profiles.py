@@ -10,14 +10,14 @@ from scipy import sparse
 from lkb.graph.adjacency import Adjacency
 from lkb.pos import VERB
 from lkb.relations import ANTONYM, BY_NAME, HYPERNYM, HYPONYM, SYNONYM
-from lkb.senses.ties import USER_VOTES
 from lkb.similarity.ancestry import Ancestry
-from lkb.storage.layout import USER_BIT
 
 # How readily a walk follows each relation. Parts, purposes and the like join words that go
 # together without being alike, so they count for little.
 _FOLLOWS = np.full(256, 0.1, np.float32)
 _FOLLOWS[[SYNONYM, BY_NAME["similar-to"].code, HYPERNYM, HYPONYM, ANTONYM]] = 1, 0.6, 0.5, 0.2, 0
+# The user and the core cast no votes, but their relations weigh like this many.
+_USER_VOTES, CORE_VOTES = 12, 4
 _VOTE_POWER = 1.5
 _RARITY_POWER = 0.25
 _LEAST_STEP = 0.002
@@ -106,7 +106,8 @@ class Profiles:
         self._ancestry, self._pos = ancestry, pos
         self._cache: dict[int, Profile] = {}
         self._size = len(adjacency.starts) - 1
-        votes = np.where(adjacency.sources >= USER_BIT, 2 * USER_VOTES, adjacency.votes)
+        votes = adjacency.votes + np.uint8(CORE_VOTES) * adjacency.in_core()
+        votes[adjacency.by_user()] = _USER_VOTES
         weights = (np.arange(256, dtype=np.float32).clip(1) ** _VOTE_POWER)[votes]
 
         def matrix(*arrays: np.ndarray) -> sparse.csr_array:

@@ -1,25 +1,21 @@
 """Questions about similarity, from the text that was typed to scores and nearest words."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from lkb.errors import InputError
+from lkb.graph.snapshot import Snapshot, per_snapshot
 from lkb.graph.vocabulary import checked_word
 from lkb.pos import parse_pos
-from lkb.senses.comparison import MEASURES
+from lkb.senses.hierarchy import MEASURES
 from lkb.senses.queries import SenseQueries
 from lkb.senses.records import Neighbour, SenseChoice
 
 if TYPE_CHECKING:
-    from lkb.graph.snapshot import Snapshot
-    from lkb.similarity.ancestry import Ancestry
-    from lkb.similarity.nearest import Nearest
     from lkb.similarity.network import NetworkSimilarity
 
 NETWORK = "network"
 _DECIMALS = 4
-_CACHED_SELECTIONS = 4
 
 
 def _parse_measure(name: str) -> str:
@@ -43,62 +39,57 @@ def _checked_pairs(pairs: Iterable[Sequence[str]]) -> list[tuple[str, str]]:
     return checked
 
 
-class SimilarityQueries:
-    def __init__(self, snapshot: "Snapshot") -> None:
-        self._snapshot = snapshot
-        self.network = lru_cache(_CACHED_SELECTIONS)(self._network)
+@per_snapshot
+def network_similarity(snapshot: Snapshot, graph: str, pos: str | None) -> "NetworkSimilarity":
+    from lkb.similarity.ancestry import Ancestry
+    from lkb.similarity.network import NetworkSimilarity
 
-    @cached_property
-    def _ancestry(self) -> "Ancestry":
-        from lkb.similarity.ancestry import Ancestry
+    whole = snapshot.graphs.named(graph).name == "all"
+    return NetworkSimilarity(snapshot, graph, pos, snapshot.derived(Ancestry) if whole else None)
 
-        database, new_words = self._snapshot.database, self._snapshot.overlay.new_words
-        return Ancestry(database, database.word_count + len(new_words))
 
-    def _network(self, graph: str, pos: str | None) -> "NetworkSimilarity":
-        from lkb.similarity.network import NetworkSimilarity
+def _id(snapshot: Snapshot, text: str, pos: int) -> int:
+    readings = snapshot.vocabulary.readings(text, pos)
+    return readings[0][0].id if readings else -1
 
-        whole = self._snapshot.graphs.named(graph).name == "all"
-        return NetworkSimilarity(self._snapshot, graph, pos, self._ancestry if whole else None)
 
-    def _id(self, text: str, pos: int) -> int:
-        entries = self._snapshot.vocabulary.entries(text, pos)
-        return entries[0].id if entries else -1
+def scores(
+    snapshot: Snapshot,
+    pairs: Iterable[Sequence[str]],
+    measure: str,
+    graph: str,
+    pos: str | None,
+    senses: tuple[SenseChoice, SenseChoice] = (None, None),
+) -> list[float]:
+    measure, listed, wanted = _parse_measure(measure), _checked_pairs(pairs), parse_pos(pos)
+    if measure != NETWORK:
+        if snapshot.graphs.named(graph).name != "all":
+            raise InputError(f"{measure} compares senses, which come from the graph all")
+        compare = snapshot.derived(SenseQueries).similarity
+        return [round(compare(a, b, measure, senses, pos), _DECIMALS) for a, b in listed]
+    if senses != (None, None):
+        raise InputError(f"to compare senses, choose a measure: {', '.join(MEASURES)}")
+    import numpy as np
 
-    def scores(
-        self,
-        pairs: Iterable[Sequence[str]],
-        measure: str,
-        graph: str,
-        pos: str | None,
-        senses: tuple[SenseChoice, SenseChoice] = (None, None),
-    ) -> list[float]:
-        measure, listed, wanted = _parse_measure(measure), _checked_pairs(pairs), parse_pos(pos)
-        if measure != NETWORK:
-            if self._snapshot.graphs.named(graph).name != "all":
-                raise InputError(f"{measure} compares senses, which come from the graph all")
-            compare = self._snapshot.derived(SenseQueries).similarity
-            return [round(compare(a, b, measure, senses, pos), _DECIMALS) for a, b in listed]
-        if senses != (None, None):
-            raise InputError(f"to compare senses, choose a measure: {', '.join(MEASURES)}")
-        import numpy as np
+    ids = np.array([_id(snapshot, word, wanted) for pair in listed for word in pair], np.int64)
+    ids = ids.reshape(-1, 2)
+    known, found = (ids >= 0).all(axis=1), np.zeros(len(ids))
+    found[known] = network_similarity(snapshot, graph, pos).scores(ids[known])
+    return [round(score, _DECIMALS) for score in found.tolist()]
 
-        ids = np.array([self._id(word, wanted) for pair in listed for word in pair], np.int64)
-        ids = ids.reshape(-1, 2)
-        known, scores = (ids >= 0).all(axis=1), np.zeros(len(ids))
-        scores[known] = self.network(graph, pos).scores(ids[known])
-        return [round(score, _DECIMALS) for score in scores.tolist()]
 
-    @cached_property
-    def _nearest(self) -> "Nearest":
-        from lkb.similarity.nearest import Nearest
+def nearest(
+    snapshot: Snapshot,
+    text: str,
+    limit: int | None,
+    graph: str,
+    pos: str | None,
+    variety: str | None,
+) -> list[Neighbour]:
+    from lkb.similarity.nearest import Nearest
 
-        return Nearest(self._snapshot)
-
-    def nearest(
-        self, text: str, limit: int | None, graph: str, pos: str | None, variety: str | None
-    ) -> list[Neighbour]:
-        spell, wanted = self._snapshot.derived(SenseQueries).wording(variety).spell, parse_pos(pos)
-        network, word = self.network(graph, pos), self._id(text, wanted)
-        found = self._nearest.of(word, wanted, network, limit) if word >= 0 else []
-        return [Neighbour(spell(other), round(score, _DECIMALS)) for other, score in found]
+    spell, wanted = snapshot.lookup.speller(variety), parse_pos(pos)
+    network, word = network_similarity(snapshot, graph, pos), _id(snapshot, text, wanted)
+    found = snapshot.derived(Nearest).of(word, wanted, network, limit) if word >= 0 else []
+    texts = snapshot.overlay.texts([other for other, _ in found])
+    return [Neighbour(spell(texts[other]), round(score, _DECIMALS)) for other, score in found]

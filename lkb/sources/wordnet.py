@@ -100,9 +100,10 @@ def align_by_ili(files: Sequence[SourceFile], aligned: Harvest) -> None:
     aligned.interlingual = {key: aligned.interlingual[own] for own, key in keys.items()}
 
 
-def read_wordnet(files: Sequence[SourceFile], keys: Collection[str]) -> Harvest:
-    """Return the synsets with these keys, all their ancestors, and the links among them."""
+def read_wordnet(files: Sequence[SourceFile], keys: Collection[str] | None) -> Harvest:
+    """Return the synsets with these keys (or all), their ancestors, and the links among them."""
     lines = _lines_by_key(files)
+    keys = list(lines) if keys is None else keys
     if (absent := sum(key not in lines for key in keys)) > _TOLERATED_ABSENCES:
         raise SourceError(
             f"{files[0].path.parent} lacks {absent:,} synsets that the Portuguese wordnets use, so "

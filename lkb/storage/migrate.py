@@ -18,7 +18,7 @@ from sqlalchemy.exc import DBAPIError
 from lkb import paths
 from lkb.errors import DatabaseError
 from lkb.io.files import replacing_file
-from lkb.storage.seal import seal
+from lkb.storage.integrity import write_checksum
 
 # It keeps the running migration in global variables.
 _ALEMBIC = threading.Lock()
@@ -68,7 +68,7 @@ def draft_connection(draft: Path, target: Path) -> Iterator[Connection]:
             yield connection
     except sqlite3.DatabaseError as error:
         raise DatabaseError(f"cannot write {target}: {error}") from error
-    seal(draft)
+    write_checksum(draft)
 
 
 def check_known(path: Path, revision: str) -> None:

@@ -14,16 +14,23 @@ from urllib.parse import quote
 
 from lkb.errors import DamagedDatabaseError, DatabaseError
 from lkb.paths import wanted_path
-from lkb.storage import layout, seal
+from lkb.storage import integrity, layout
 
 # One connection serves all threads, so that they all see one file even if a build replaces it.
 # Holding the lock across a fork keeps a child from inheriting a query in progress.
 _LOCK = threading.RLock()
+
+
+def _unlock_in_child() -> None:
+    global _LOCK
+    _LOCK = threading.RLock()
+
+
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(
-        before=_LOCK.acquire,
-        after_in_parent=_LOCK.release,
-        after_in_child=_LOCK._at_fork_reinit,  # type: ignore[attr-defined]
+        before=lambda: _LOCK.acquire(),
+        after_in_parent=lambda: _LOCK.release(),
+        after_in_child=_unlock_in_child,
     )
 _SECONDS_BETWEEN_LOOKS = 0.2
 
@@ -78,7 +85,7 @@ class DatabaseFile:
                     f"{self.path} is not an lkb database; name another file, "
                     "or move this one away and run `lkb build`"
                 )
-            if seal.is_broken(self.path):
+            if integrity.is_broken(self.path):
                 raise self._damaged("its checksum is wrong")
             # Not `as_uri`, which gives a Windows share a host name, and SQLite refuses those.
             self._connection = _connection(f"file:{quote(bytes(self.path), safe='')}?immutable=1")

@@ -114,6 +114,43 @@ answers = Table(
     _required("facts", LargeBinary),
 )
 
+# The same for the answers that are probably wrong, which look-ups leave out unless asked.
+doubtful = Table(
+    "doubtful",
+    metadata,
+    _key("id", Integer),
+    _required("words", Text),
+    _required("facts", LargeBinary),
+)
+
+# The commonest form of a core word with each sound, for words that are spelled by ear.
+sound = Table(
+    "sound", metadata, _key("key", Text), _required("form", Text), sqlite_with_rowid=False
+)
+
+# `layout.StoredSense` describes the columns.
+sense = Table(
+    "sense",
+    metadata,
+    _key("id", Integer),  # word * 256 + its number
+    _required("pos", Integer),
+    _required("members", Text),
+    _required("names", Integer),
+    Column("hypernyms", Text),
+    Column("definition", Text),
+    Column("definition_source", ForeignKey("source.id")),
+    Column("offsets", Text),
+    _required("sources", Integer),
+    _required("confidence", Integer),
+    Column("example", Text),
+    Column("labels", Text),
+    Column("gender", Text),
+    Column("antonyms", Text),
+    Column("word_labels", Text),
+    _required("parents", LargeBinary),
+    _required("answers", LargeBinary),  # last, as it can be long and is seldom read
+)
+
 # `relation` again, as the columns of a compressed sparse row matrix.
 adjacency = Table("adjacency", metadata, _key("name", Text), _required("data", LargeBinary))
 

@@ -1,10 +1,10 @@
 """A saved model: a folder with `model.json`, and arrays as safetensors. Nothing is pickled."""
 
 import json
-import zlib
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from lkb.checksum import checksum, file_checksum
 from lkb.errors import InputError, ModelError
 from lkb.io.files import check_replaceable_folder
 from lkb.paths import StrPath
@@ -13,7 +13,6 @@ MANIFEST = "model.json"
 FORMAT, FORMAT_VERSION = "lkb-pt model", 2
 _MODEL_CARD = "README.md"
 _TEXT = (".json", ".txt", ".jinja")
-_BLOCK_BYTES = 1 << 20
 
 
 class Manifest(NamedTuple):
@@ -29,16 +28,13 @@ class Manifest(NamedTuple):
 
 def _file_checksum(path: Path) -> int:
     if path.suffix in _TEXT:  # Git may change their line endings.
-        return zlib.crc32(path.read_bytes().replace(b"\r", b""))
-    checksum = 0
+        return checksum(path.read_bytes().replace(b"\r", b""))
     with path.open("rb") as file:
-        while block := file.read(_BLOCK_BYTES):
-            checksum = zlib.crc32(block, checksum)
-    return checksum
+        return file_checksum(file)
 
 
 def _record_checksum(record: dict[str, Any]) -> int:
-    return zlib.crc32(json.dumps([record["system"], record["settings"]]).encode())
+    return checksum(json.dumps([record["system"], record["settings"]]).encode())
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:

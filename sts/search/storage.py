@@ -10,13 +10,13 @@ from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
-from zlib import crc32
 
 import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
 from safetensors.numpy import save as serialised
 
+from lkb.checksum import checksum
 from lkb.errors import InputError, ModelError
 from lkb.graph.snapshot import stamp
 from lkb.io.files import LOCK, patiently, replacing_file
@@ -71,11 +71,13 @@ def _bytes(text: str) -> np.ndarray:
 
 
 def _checksum(array: np.ndarray) -> str:
-    return f"{array.dtype.str}{array.shape}{crc32(array.data)}"
+    return f"{array.dtype.str}{array.shape}{checksum(array.data)}"
 
 
 def _own_checksum(manifest: dict[str, Any]) -> int:
-    return crc32(json.dumps([manifest[key] for key in ("segments", "column", "columns")]).encode())
+    return checksum(
+        json.dumps([manifest[key] for key in ("segments", "column", "columns")]).encode()
+    )
 
 
 def write_index(folder: StrPath, contents: Contents) -> None:

@@ -12,7 +12,7 @@ from sqlalchemy import NullPool, create_engine
 
 import lkb
 from lkb import paths
-from lkb.storage import layout, schema, seal
+from lkb.storage import integrity, layout, schema
 from tests.support import FIXTURES, TINY_SOURCES
 
 NEXT_REVISION = """
@@ -48,7 +48,7 @@ def test_the_migrations_give_todays_schema(tiny_db):
         assert compare_metadata(context, schema.metadata) == []
 
 
-@pytest.mark.parametrize("version", ["0001", "0002"])
+@pytest.mark.parametrize("version", ["0001", "0002", "0003"])
 def test_a_database_of_each_format_opens(version, tmp_path):
     kb = lkb.open(unpacked(FIXTURES / f"formats/database-{version}.db.gz", tmp_path))
     assert kb.related("carros", "synonym")[0][:4] == ("automóvel", "synonym", "noun", 6)
@@ -79,7 +79,7 @@ def test_upgrading_the_first_format_keeps_every_row(tmp_path):
         assert len({kb.content_id for kb in pool.map(lkb.open, [old] * 3)}) == 1
     after = contents(old)
     assert before["relation"] and before.items() < after.items()
-    assert not seal.is_broken(old)
+    assert not integrity.is_broken(old)
 
 
 def test_a_revision_can_remake_a_table_that_holds_data(own_db, tmp_path, monkeypatch):

@@ -72,9 +72,7 @@ def test_an_open_reader_follows_a_rebuild_and_its_snapshot_stays_whole(own_db):
     before = kb.snapshot()
     build(own_db, only=["papel"])
     assert "tep" not in kb.graphs
-    assert any(
-        "tep" in r.sources for r in before.lookup.related("carro", None, None, "all", None, None)
-    )
+    assert any("tep" in r.sources for r in before.related("carro", None, None, "all", False, None))
 
 
 def test_ctrl_c_leaves_the_old_file_and_no_draft(own_db, monkeypatch):

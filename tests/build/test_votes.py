@@ -13,6 +13,7 @@ from lkb.sources.harvest import Harvest
 from tests.support import TINY_SOURCES
 
 TEN = {"papel", "tep", "own-pt", "pulo", "dicionario-aberto", "mythes-pt-pt"}
+OUR_OWN = {"varieties", "core"}
 OUTSIDE = {"wiktionary", "mythes-pt-br"}
 
 
@@ -43,9 +44,9 @@ def recount(kb, sources_dir):
 
 def stored(kb):
     return {
-        either_way(*link[:3]): (link.votes, set(link.sources) - {"varieties"})
+        either_way(*link[:3]): (link.votes, set(link.sources) - OUR_OWN)
         for link in kb.links()
-        if link.sources != ("varieties",)
+        if set(link.sources) - OUR_OWN
     }
 
 
@@ -93,13 +94,22 @@ def test_spellings_share_votes_and_different_words_do_not(tmp_path):
     for name, text in files.items():
         (tmp_path / name).parent.mkdir()
         (tmp_path / name).write_text(text, encoding="utf-8")
-    lkb.build(tmp_path / "lkb.db", sources_dir=tmp_path, offline=True, only=["papel", "tep"])
+    lkb.build(
+        tmp_path / "lkb.db",
+        sources_dir=tmp_path,
+        offline=True,
+        only=["papel", "tep"],
+        without=["core"],
+    )
     kb = lkb.open(tmp_path / "lkb.db")
-    assert [(r.word, r.votes) for r in kb.related("plano")] == [("projeto", 2)]
-    assert {(r.word, r.votes) for r in kb.related("gente")} == {("pais", 1), ("país", 1)}
+    assert [(r.word, r.votes) for r in kb.related("plano", doubtful=True)] == [("projeto", 2)]
+    assert {(r.word, r.votes) for r in kb.related("gente", doubtful=True)} == {
+        ("pais", 1),
+        ("país", 1),
+    }
 
 
 def test_our_own_pairs_answer_but_cast_no_vote(tiny_kb):
     [link] = tiny_kb.between("telemóvel", "celular")
-    assert (link.votes, link.sources) == (0, ("varieties",))
+    assert (link.votes, link.sources) == (0, ("varieties", "core"))
     assert tiny_kb.between("telemóvel", "celular", graph="redun2") == []

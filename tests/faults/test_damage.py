@@ -11,7 +11,7 @@ import pytest
 import lkb
 import sts
 from lkb.paths import edits_path
-from lkb.storage import layout, seal
+from lkb.storage import integrity, layout
 from sts.models.folder import read_manifest, write_manifest
 from tests.scoring.sts_command import EXAMPLES, run_sts
 from tests.support import FIXTURES, TINY_SOURCES, run_lkb
@@ -73,14 +73,14 @@ def test_a_copy_made_by_sqlite_is_not_taken_for_damage(own_db, tmp_path, stateme
 
 
 def test_a_large_database_is_checked_once_for_each_change(own_db, monkeypatch):
-    checks, check = [], seal._seal
-    monkeypatch.setattr(seal, "_WORTH_REMEMBERING", 0)
-    monkeypatch.setattr(seal, "_seal", lambda file: checks.append(1) or check(file))
-    assert not seal.is_broken(own_db) and not seal.is_broken(own_db)
+    checks, check = [], integrity._seal
+    monkeypatch.setattr(integrity, "_WORTH_REMEMBERING", 0)
+    monkeypatch.setattr(integrity, "_seal", lambda file: checks.append(1) or check(file))
+    assert not integrity.is_broken(own_db) and not integrity.is_broken(own_db)
     assert len(checks) == 1
     own_db.with_name("copy").write_bytes(own_db.read_bytes()[:-1] + b"?")
     own_db.with_name("copy").replace(own_db)
-    assert seal.is_broken(own_db)
+    assert integrity.is_broken(own_db)
 
 
 def test_damaged_edits_are_refused_or_still_valid_and_never_overwritten(own_db):

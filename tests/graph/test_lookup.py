@@ -49,7 +49,7 @@ def test_every_link_is_found_from_both_ends(tiny_kb):
         assert link in tiny_kb.between(link.a, link.b)
         inverse = BY_CODE[BY_NAME[link.relation].inverse].name
         back = tiny_kb.between(link.b, link.a, inverse)
-        assert [found.votes for found in back if found.b == link.a] == [link.votes]
+        assert [found.votes for found in back if found[:3:2] == (link.b, link.a)] == [link.votes]
 
 
 def test_word_lists_are_the_words_of_related(tiny_kb):
@@ -157,19 +157,17 @@ def test_common_and_right_answers_lead(real_kb):
     synonyms = real_kb.synonyms("carro")
     assert synonyms.index("automóvel") < synonyms.index("vagão")
     assert real_kb.between("núcleo", "átomo")[0].relation == "part-of"
-    assert real_kb.synonyms("leite")[0] != "esperma"
+    assert "esperma" not in real_kb.synonyms("leite")
 
 
-def test_obscene_words_never_lead_where_there_is_another_answer(real_kb):
-    labelled = real_kb.snapshot().database.rows("SELECT word FROM word WHERE labels & 3")
-    held_back = {word for (word,) in labelled}
-    asked = {
-        r.word for word in obscene_words() & held_back for r in real_kb.related(word, "synonym")
+def test_obscene_words_answer_only_for_each_other(real_kb):
+    rude = obscene_words()
+    asked = {r.word for word in rude for r in real_kb.related(word, "synonym", doubtful=True)}
+    polite = [word for word in asked & set(real_kb.snapshot().vocabulary.suggestible)]
+    offered = {
+        w: rude.intersection(real_kb.synonyms(w, graph=g))
+        for w in polite
+        for g in ("all", "pt-lkb")
     }
-    lists = [
-        real_kb.synonyms(word) for word in asked if real_kb.entries(word)[0].word not in held_back
-    ]
-    assert len(lists) > 200
-    assert [
-        words for words in lists if words[0] in obscene_words() and set(words) - held_back
-    ] == []
+    assert len(polite) > 200
+    assert {word: found for word, found in offered.items() if found} == {}

@@ -33,7 +33,9 @@ def kb_of(tmp_path_factory):
         (folder / "pt-lkb").mkdir()
         rows = "".join(f"{b} HIPERONIMO_DE {a}\t{votes}\n" for a, b, votes in relations)
         (folder / "pt-lkb" / "triplos_todos_10recs_n.txt").write_text(rows, "utf-8")
-        lkb.build(folder / "lkb.db", sources_dir=folder, offline=True, only=["pt-lkb"])
+        lkb.build(
+            folder / "lkb.db", sources_dir=folder, offline=True, only=["pt-lkb"], without=["core"]
+        )
         return lkb.open(folder / "lkb.db")
 
     return build

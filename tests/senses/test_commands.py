@@ -32,7 +32,9 @@ def test_json_is_what_python_returns(run, tiny_kb):
 
 
 def test_tables_name_the_source_of_a_definition_and_join_a_chain(run):
-    assert "a long seat for several people [wordnet-3.0]" in run("senses", "banco").stdout
+    assert (
+        "a long seat for several people [in English, wordnet-3.0]" in run("senses", "banco").stdout
+    )
     assert "caniche > cão > mamífero > animal" in run("chains", "caniche").stdout
 
 

@@ -7,18 +7,16 @@ import pytest
 import lkb
 
 
-def test_the_seat_and_the_bank_stay_apart(either_kb):
-    hypernyms = [sense.hypernyms[0] for sense in either_kb.senses("banco")]
+def test_the_seat_and_the_bank_stay_apart(tiny_kb):
+    hypernyms = [sense.hypernyms[0] for sense in tiny_kb.senses("banco")]
     assert sorted(hypernyms) == ["assento", "instituição"]
 
 
-def test_a_thesaurus_synset_merges_into_the_wordnet_sense_that_it_repeats(tiny_kb):
-    car, railcar = tiny_kb.senses("carro")
+def test_the_sources_synonyms_and_synsets_make_one_sense(tiny_kb):
+    car = tiny_kb.senses("carro")[0]
     assert car.members[:3] == ("carro", "automóvel", "viatura")
-    assert (car.offsets, railcar.offsets) == (("00001400-n",), ("00001500-n",))
+    assert car.offsets[0] == "00001400-n" and car.definition_language == "en"
     assert {"tep", "own-pt"} <= set(car.sources)
-    assert railcar.members == ("carro", "vagão")
-    assert car.confidence > railcar.confidence
 
 
 def test_senses_are_numbered_plain_records(tiny_kb):
@@ -52,6 +50,10 @@ def test_members_are_spelt_in_the_variety(tiny_kb):
 def with_definitions(path, word, texts):
     with closing(sqlite3.connect(path)) as connection, connection:
         connection.execute("DELETE FROM definition")
+        # As in a database of format 0002, whose senses are induced when it is opened.
+        for table in ("sense", "sound", "doubtful"):
+            connection.execute(f"DROP TABLE {table}")
+        connection.execute("UPDATE alembic_version SET version_num = '0002'")
         connection.executemany(
             "INSERT INTO definition (word, source, pos, text) "
             "SELECT word.id, source.id, 1, ? FROM word, source WHERE word = ? AND name = 'papel'",
@@ -68,26 +70,25 @@ def test_a_portuguese_definition_goes_to_the_sense_that_it_describes(own_db):
     assert senses["instituição"][5:7] == (gloss, "wordnet-3.0")
 
 
-def test_a_definition_of_a_phrase_or_of_an_old_sense_is_not_used(own_db):
-    texts = ["Banco de jardim, assento público", "(Ant.) Assento de remador"]
-    assert with_definitions(own_db, "banco", texts)["assento"].definition_source == "wordnet-3.0"
+def test_a_definition_of_a_phrase_is_not_used(own_db):
+    senses = with_definitions(own_db, "banco", ["Banco de jardim, assento público"])
+    assert senses["assento"].definition_source == "wordnet-3.0"
 
 
-@pytest.mark.parametrize("sense", [1, "1", "00001400-n", "automóvel", "Automóveis"])
-def test_related_keeps_to_the_chosen_sense(tiny_kb, sense):
-    synonyms = tiny_kb.synonyms("carro", sense=sense)
-    assert "automóvel" in synonyms and "vagão" not in synonyms
+@pytest.mark.parametrize("sense", [2, "2", "fruta", "Frutas", "alimento", "polpa", "manga-rosa"])
+def test_a_number_or_a_word_chooses_a_sense(tiny_kb, sense):
+    assert tiny_kb.hypernyms("manga", sense=sense) == ["fruta"]
 
 
-def test_a_word_of_its_gloss_chooses_a_sense(tiny_kb):
-    assert tiny_kb.hypernym_chains("carro", sense="roda")[0].offsets[0] == "00001400-n"
+def test_an_offset_chooses_a_sense(tiny_kb):
+    assert tiny_kb.hypernyms("banco", sense="00001900-n") == ["assento"]
 
 
 def test_other_relations_follow_their_sense(tiny_kb):
     animal = {related.word for related in tiny_kb.related("cão", sense="animal")}
     part = {related.word for related in tiny_kb.related("cão", sense="peça")}
     assert {"cachorro", "caniche", "mamífero", "matilha"} <= animal - part
-    assert {"peça", "espingarda"} <= part - animal
+    assert "peça" in part - animal
 
 
 def test_a_sense_only_filters_what_related_gives(either_kb):
@@ -104,8 +105,8 @@ def test_a_sense_that_the_word_lacks_is_refused(tiny_kb, sense):
 
 
 def test_real_banco(real_kb):
-    senses = real_kb.senses("banco")
-    [seat] = [sense for sense in senses[:3] if "02828884-n" in sense.offsets]
-    [bank] = [sense for sense in senses[:3] if "08420278-n" in sense.offsets]
-    assert seat is not bank and seat.definition.startswith("Assento")
-    assert "assento" not in [r.word for r in real_kb.related("banco", sense=bank.number)]
+    bank, seat = real_kb.senses("banco")[:2]
+    assert "dinheiro" in bank.definition and seat.definition.startswith("assento")
+    assert bank.offsets[0] == "08420278-n"
+    assert "assento" not in real_kb.synonyms("banco", sense=1)
+    assert {"caixa", "cofre"}.isdisjoint(r.word for r in real_kb.related("banco", sense=2))

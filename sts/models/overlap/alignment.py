@@ -17,7 +17,7 @@ Match = tuple[str, str, dict[str, Any]]
 def _reach(words: Unshared, side: int, neighbours: Neighbours) -> dict[int, tuple[int, str]]:
     """Return each neighbour of a text's words, with the surest of the words that reach it."""
     steps = sorted(
-        (step.confidence, min(stems), target)
+        (step.sureness, min(stems), target)
         for word, stems in words.stems_by_id[side].items()
         for target, step in neighbours(word).items()
     )

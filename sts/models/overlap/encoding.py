@@ -7,8 +7,9 @@ from struct import Struct
 
 import numpy as np
 
+from lkb.graph.adjacency import Adjacency
 from lkb.graph.snapshot import Snapshot, per_snapshot
-from lkb.graph.vocabulary import MAX_WORD_LENGTH
+from lkb.graph.vocabulary import MAX_WORD_LENGTH, Vocabulary
 from lkb.memo import Memo
 from lkb.morphology.lists import stop_words
 from lkb.text.tokens import NEGATIONS, WORD, plain_stem
@@ -26,16 +27,24 @@ _pack = Struct("<qq").pack
 _END_OF_TEXT = "END"  # Lower-cased text cannot hold it.
 
 
-def network_ids(snapshot: Snapshot, word: str) -> list[int]:
+@per_snapshot
+def sources_graph(snapshot: Snapshot, graph: str) -> Adjacency:
+    """Return a graph as the papers define it, on the sources alone, unless the core is named."""
+    edges = snapshot.adjacency(graph, None, None)
+    return edges.where(~edges.core_only()) if snapshot.graphs.named(graph).name == "all" else edges
+
+
+def network_ids(vocabulary: Vocabulary, word: str) -> list[int]:
     """Return the ids of a content word's likeliest lemmas: for meninas, menino and menina."""
     if word in stop_words() or word in NEGATIONS or len(word) > MAX_WORD_LENGTH:
         return []
-    return [entry.id for entry in snapshot.vocabulary.entries(word, 0)[:_READINGS]]
+    return [entry.id for entry in vocabulary.entries_without_core(word)[:_READINGS]]
 
 
 @per_snapshot
 def _encoder(snapshot: Snapshot) -> Callable[[str], bytes]:
     """Return a cached function from a run of non-blanks, such as `(hoje),`, to its records."""
+    vocabulary = snapshot.vocabulary
 
     def encode(chunk: str) -> bytes:
         if chunk == _END_OF_TEXT:
@@ -43,7 +52,7 @@ def _encoder(snapshot: Snapshot) -> Callable[[str], bytes]:
         if not chunk.isalpha() and (found := WORD.findall(chunk)) != [chunk]:
             return b"".join(map(memo.__getitem__, found))
         digest = blake2b(plain_stem(chunk).encode(), digest_size=STEM_BITS // 8).digest()
-        ids = network_ids(snapshot, chunk) or [NEGATION if chunk in NEGATIONS else UNKNOWN]
+        ids = network_ids(vocabulary, chunk) or [NEGATION if chunk in NEGATIONS else UNKNOWN]
         return b"".join([_pack(int.from_bytes(digest), reading) for reading in ids])
 
     memo = Memo(encode, capacity=400_000)

@@ -11,7 +11,13 @@ import numpy as np
 
 from lkb import KnowledgeBase
 from sts.datasets.checks import Pair, checked_pair, checked_pairs
-from sts.models.overlap.encoding import NEGATION, STEM_BITS, encode_pairs, small_batches
+from sts.models.overlap.encoding import (
+    NEGATION,
+    STEM_BITS,
+    encode_pairs,
+    small_batches,
+    sources_graph,
+)
 from sts.network import Network, open_network
 
 if TYPE_CHECKING:
@@ -116,7 +122,7 @@ def _batch_overlaps(
     stem_of, ids = np.divmod(readings[_run_starts(readings)], 1 << _ID_BITS)
     found = []
     for graph in graphs:
-        adjacency, nearest = snapshot.adjacency(graph, None, None), np.full(len(distinct), _FAR)
+        adjacency, nearest = sources_graph(snapshot, graph), np.full(len(distinct), _FAR)
         np.minimum.at(nearest, stem_of, _distances(stem_texts[stem_of], ids, adjacency))
         near = np.bincount(stem_texts * (_FAR + 1) + nearest, minlength=2 * count * (_FAR + 1))
         found.append(Overlap(shared, sizes, near.reshape(count, 2, -1)[:, :, :_FAR], negated))

@@ -8,33 +8,40 @@ import numpy as np
 from lkb.graph.snapshot import Snapshot, per_snapshot
 from lkb.memo import Memo
 from lkb.text.tokens import plain_stem
-from sts.models.overlap.encoding import network_ids
+from sts.models.overlap.encoding import network_ids, sources_graph
 
 
 class Step(NamedTuple):
-    """A relation to a neighbour. Of two steps, the greater is the surer."""
+    """A relation to a neighbour. Of two steps, the greater is the surer.
 
-    confidence: int
+    Votes decide that, as confidence depends on the core lexicon and the papers' measures must not.
+    """
+
+    sureness: int
+    precedence: int
     votes: int
     relation: int
     sources: int
 
 
+_USERS_SURENESS = 255
 Neighbours = Callable[[int], dict[int, Step]]
 
 
 @per_snapshot
 def neighbours_in(snapshot: Snapshot, graphs: tuple[str, ...], code: int | None) -> Neighbours:
     """Return a function from a word's id to its surest step to each neighbour in the graphs."""
-    adjacencies = [snapshot.adjacency(graph, None, None) for graph in graphs]
+    adjacencies = [sources_graph(snapshot, graph) for graph in graphs]
 
     def look_up(word: int) -> dict[int, Step]:
         rows: list[tuple[int, ...]] = []
         for graph in adjacencies:
             places = np.arange(*graph.starts[word : word + 2])
             places = places if code is None else places[graph.relation[places] == code]
-            columns = graph.thousandths, graph.votes, graph.relation, graph.sources, graph.targets
-            rows += zip(*(column[places].tolist() for column in columns), strict=True)
+            sureness = np.where(graph.by_user(places), _USERS_SURENESS, graph.votes[places])
+            columns = graph.votes, graph.relation, graph.sources, graph.targets
+            edges = zip(*(column[places].tolist() for column in columns), strict=True)
+            rows += ((n, -edge[1], *edge) for n, edge in zip(sureness.tolist(), edges, strict=True))
         return {row[-1]: Step(*row[:-1]) for row in sorted(rows)}
 
     return Memo(look_up, capacity=10_000).__getitem__
@@ -51,7 +58,7 @@ class Unshared:
         for side in (0, 1):
             other = set(stems[1 - side])
             for position, (word, stem) in enumerate(zip(sides[side], stems[side], strict=True)):
-                if stem not in other and (ids := network_ids(snapshot, word)):
+                if stem not in other and (ids := network_ids(snapshot.vocabulary, word)):
                     self.positions[side].setdefault(stem, []).append(position)
                     for reading in ids:
                         self.stems_by_id[side].setdefault(reading, set()).add(stem)

@@ -10,7 +10,7 @@ from lkb.graph.snapshot import Snapshot, per_snapshot
 from lkb.relations import BY_CODE, GROUPS
 from lkb.text.tokens import words
 from sts.datasets.checks import checked_pair
-from sts.models.overlap.encoding import network_ids
+from sts.models.overlap.encoding import network_ids, sources_graph
 from sts.network import Network, open_network
 
 _GROUP_OF_CODE = np.zeros(256, np.int8)
@@ -25,7 +25,7 @@ def _group_matrices(snapshot: Snapshot, graph: str) -> list[Any]:
     """Return, for each group, a matrix with 1 where a relation of that group joins two words."""
     from scipy.sparse import csr_array
 
-    adjacency = snapshot.adjacency(graph, None, None)
+    adjacency = sources_graph(snapshot, graph)
     size, groups = len(adjacency.starts) - 1, _GROUP_OF_CODE[adjacency.relation]
     matrices = []
     for group in range(len(GROUPS)):
@@ -44,7 +44,9 @@ def _bags(texts: Iterable[Iterable[str]], snapshot: Snapshot, size: int) -> Any:
     ids: list[int] = []
     starts = [0]
     for text in texts:
-        ids += sorted({found for word in text for found in network_ids(snapshot, word)[:1]})
+        ids += sorted(
+            {found for word in text for found in network_ids(snapshot.vocabulary, word)[:1]}
+        )
         starts.append(len(ids))
     layout = np.ones(len(ids), np.int32), np.array(ids, np.int32), np.array(starts, np.int32)
     return csr_array(layout, shape=(len(starts) - 1, size))

@@ -73,16 +73,16 @@ class Substituter:
         more_general = neighbours_in(snapshot, self._hypernym_graphs, HYPERNYM)
         hypernyms = [words.joined(side, more_general) for side in (0, 1)]
         candidates = [
-            (1, -step.confidence, side, word, other, step.votes)
+            (1, -step.sureness, side, word, other, step.votes)
             for side in (0, 1)
             for (word, other), step in hypernyms[side].items()
         ]
         for (second, first), step in synonyms.items():
             # Sources often call a word and its hypernym synonyms; the general one must survive.
             if (first, second) in hypernyms[0] and (second, first) not in hypernyms[1]:
-                candidates.append((0, -step.confidence, 0, first, second, step.votes))
+                candidates.append((0, -step.sureness, 0, first, second, step.votes))
             else:
-                candidates.append((0, -step.confidence, 1, second, first, step.votes))
+                candidates.append((0, -step.sureness, 1, second, first, step.votes))
 
         found, free = [], [dict(positions) for positions in words.positions]
         for kind, _, side, word, other, votes in sorted(candidates):

@@ -5,13 +5,13 @@ once a SQLite client has rewritten the file, as VACUUM does, the checksum no lon
 """
 
 import os
-import zlib
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-_HEADER_BYTES, _CHANGE_COUNT, _SEAL = 100, 27, slice(60, 64)
-_BLOCK_BYTES = 1 << 20
+from lkb.checksum import checksum, file_checksum
+
+_HEADER_BYTES, _CHANGE_COUNT, _CHECKSUM = 100, 27, slice(60, 64)
 # Checking a smaller file costs less than remembering that it was checked.
 _WORTH_REMEMBERING = 8 << 20
 
@@ -21,19 +21,17 @@ def _header(file: BinaryIO) -> bytes:
     return file.read(_HEADER_BYTES).ljust(_HEADER_BYTES, b"\0")
 
 
-def _seal(file: BinaryIO) -> bytes:
+def _checksum(file: BinaryIO) -> bytes:
     header = _header(file)
-    checksum = zlib.crc32(header[: _SEAL.start] + header[_SEAL.stop :])
-    while block := file.read(_BLOCK_BYTES):
-        checksum = zlib.crc32(block, checksum)
-    return bytes([header[_CHANGE_COUNT]]) + checksum.to_bytes(4)[1:]
+    value = file_checksum(file, checksum(header[: _CHECKSUM.start] + header[_CHECKSUM.stop :]))
+    return bytes([header[_CHANGE_COUNT]]) + value.to_bytes(4)[1:]
 
 
-def seal(path: Path) -> None:
+def write_checksum(path: Path) -> None:
     """Call it on a draft of `replacing_file`, which then flushes it to the disk."""
     with path.open("r+b") as file:
-        value = _seal(file)
-        file.seek(_SEAL.start)
+        value = _checksum(file)
+        file.seek(_CHECKSUM.start)
         file.write(value)
 
 
@@ -42,14 +40,14 @@ def is_broken(path: Path) -> bool:
     record = path.with_name(f".{path.name}.checked")
     with path.open("rb") as file:
         header, status = _header(file), os.fstat(file.fileno())
-        stored = header[_SEAL]
+        stored = header[_CHECKSUM]
         if not any(stored) or stored[0] != header[_CHANGE_COUNT]:
             return False
         state = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
         with suppress(OSError):
             if record.read_bytes() == state.encode():
                 return False
-        if _seal(file) != stored:
+        if _checksum(file) != stored:
             return True
     if status.st_size >= _WORTH_REMEMBERING:
         with suppress(OSError):
