@@ -163,7 +163,7 @@ def test_common_and_right_answers_lead(real_kb):
 def test_obscene_words_answer_only_for_each_other(real_kb):
     rude = obscene_words()
     asked = {r.word for word in rude for r in real_kb.related(word, "synonym", doubtful=True)}
-    polite = [word for word in asked & set(real_kb.snapshot().vocabulary.suggestible)]
+    polite = asked & set(real_kb.snapshot().vocabulary.suggestible)
     offered = {
         w: rude.intersection(real_kb.synonyms(w, graph=g))
         for w in polite

@@ -4,13 +4,13 @@ def members(kb, word):
 
 def test_an_added_synonym_joins_one_sense_and_takes_its_place(kb_to_edit):
     kb = kb_to_edit
-    kb.add("cão", "synonym", "totó")
+    kb.add("cão", "synonym", "bobi")
     first, *others = members(kb, "cão")
-    assert first[1] == "totó" and all("totó" not in other for other in others)
-    assert members(kb, "totó") == [("totó", "cão")]
-    assert kb.is_a("totó", "animal")[0][:3] == ("totó", "synonym", "cão")
-    assert kb.is_a("caniche", "totó") and not kb.is_a("totó", "peça")
-    assert "totó" in kb.synonyms("cão", sense=1)
+    assert first[1] == "bobi" and all("bobi" not in other for other in others)
+    assert members(kb, "bobi") == [("bobi", "cão")]
+    assert kb.is_a("bobi", "animal")[0][:3] == ("bobi", "synonym", "cão")
+    assert kb.is_a("caniche", "bobi") and not kb.is_a("bobi", "peça")
+    assert "bobi" in kb.synonyms("cão", sense=1)
 
 
 def test_a_blocked_synonym_leaves_the_sense(kb_to_edit):
