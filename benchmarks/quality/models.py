@@ -1,7 +1,7 @@
 """The quality of the shipped models, with and without the network.
 
 python -m benchmarks.quality.models DATA            the dev sets, for all choices
-python -m benchmarks.quality.models DATA --test     ASSIN's test splits, and the rest of RTE and NTREX
+python -m benchmarks.quality.models DATA --test     ASSIN's test splits, and more of RTE and NTREX
 python -m benchmarks.quality.models DATA --kinds    our hard pairs, kind by kind
 python -m benchmarks.quality.models DATA --claims   `sts.check` on our claims
 """

@@ -1,10 +1,15 @@
 """Finding known phrases in a list of words."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Iterable, Sequence
+from itertools import compress, count, repeat
+from operator import contains
+from typing import Any, Generic, NamedTuple, TypeVar
 
 Value = TypeVar("Value")
 Phrase = tuple[str, ...]
+_Node = dict[str | None, Any]
+_END = None
+_LEAVES = repeat(())
 
 
 class PhraseMatch(NamedTuple, Generic[Value]):
@@ -14,50 +19,53 @@ class PhraseMatch(NamedTuple, Generic[Value]):
 
 
 class Phrases(Generic[Value]):
-    """Phrases, each with a value. A word matches by its form or by its lemma."""
+    """Phrases, each with a value. A word matches by its form or by its lemma.
 
-    def __init__(self, entries: Iterable[tuple[Phrase, Value]]) -> None:
-        self._values = dict(entries)
-        self._openings = {
-            phrase[:length] for phrase in self._values for length in range(1, len(phrase))
-        }
-        self._first_words = frozenset(phrase[0] for phrase in self._values)
-        self._single_words = frozenset(phrase[0] for phrase in self._values if len(phrase) == 1)
-        self._first_pairs = frozenset(phrase[:2] for phrase in self._values)
+    With `first_inflects`, only a phrase's first word may match by its lemma: levou a cabo.
+    """
 
-    def _may_match(self, forms: Sequence[str], lemmas: Sequence[str]) -> bool:
-        """Most texts have no phrase, which sets can tell without a loop in Python."""
-        singles, pairs = self._single_words, self._first_pairs
-        for first in (forms, lemmas):
-            if singles and not singles.isdisjoint(first):
-                return True
-            for second in (forms, lemmas):
-                if not pairs.isdisjoint(zip(first, second[1:], strict=False)):
-                    return True
-        return False
+    def __init__(
+        self, entries: Iterable[tuple[Phrase, Value]], first_inflects: bool = False
+    ) -> None:
+        self._first_inflects = first_inflects
+        self._trie: _Node = {}
+        for phrase, value in entries:
+            node = self._trie
+            for word in phrase:
+                node = node.setdefault(word, {})
+            node[_END] = value
+        self._has_single_words = any(_END in node for node in self._trie.values())
+
+    def _starts(self, forms: Sequence[str], lemmas: Sequence[str]) -> list[int]:
+        """Return where a phrase may start. Few words do, so this takes no loop in Python."""
+        starts: list[int] = []
+        for firsts in (forms, lemmas):
+            if self._has_single_words:
+                starts += compress(count(), map(self._trie.__contains__, firsts))
+                continue
+            for seconds in (forms,) if self._first_inflects else (forms, lemmas):
+                nodes = map(self._trie.get, firsts, _LEAVES)
+                starts += compress(count(), map(contains, nodes, seconds[1:]))
+        return starts and sorted(set(starts))
 
     def matches(
         self, forms: Sequence[str], lemmas: Sequence[str] | None = None
-    ) -> Iterator[PhraseMatch[Value]]:
-        """Yield every match, by where it starts, and the shortest first."""
-        lemmas, first_words = lemmas or forms, self._first_words
-        for start, form in enumerate(forms if self._may_match(forms, lemmas) else ()):
-            if form not in first_words and lemmas[start] not in first_words:
-                continue
-            openings: list[Phrase] = [()]
-            for place in range(start, len(forms)):
-                word, lemma = forms[place], lemmas[place]
-                longer = [(*opening, word) for opening in openings]
-                if lemma != word:
-                    longer += [(*opening, lemma) for opening in openings]
-                openings = []
-                for phrase in longer:
-                    if phrase in self._values:
-                        yield PhraseMatch(start, place + 1, self._values[phrase])
-                    if phrase in self._openings:
-                        openings.append(phrase)
-                if not openings:
-                    break
+    ) -> list[PhraseMatch[Value]]:
+        """Return every match, by where it starts, and the shortest first."""
+        lemmas, found = lemmas or forms, []
+        for start in self._starts(forms, lemmas):
+            nodes, end = [self._trie], start
+            while nodes and end < len(forms):
+                form, lemma = forms[end], lemmas[end]
+                inflects = lemma != form and (end == start or not self._first_inflects)
+                end, parents, nodes = end + 1, nodes, []
+                for word in (form, lemma) if inflects else (form,):
+                    for parent in parents:
+                        if (node := parent.get(word)) is not None:
+                            nodes.append(node)
+                            if _END in node:
+                                found.append(PhraseMatch(start, end, node[_END]))
+        return found
 
     def longest(
         self, forms: Sequence[str], lemmas: Sequence[str] | None = None

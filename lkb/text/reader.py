@@ -76,8 +76,9 @@ class Reader:
     def __init__(self, usual: Callable[[str], str] = str, speller: Speller | None = None) -> None:
         self._usual, self._speller, self._shorthand = usual, speller, shorthand()
         marked = (mark + short for short in self._shorthand for mark in (_AMBIGUOUS, _CAPITALS))
+        self._telling = frozenset(short.rstrip(".") for short in self._shorthand)
         self._unsettled = frozenset([PAUSE, *marked])
-        self._forms = Memo(lambda chunk: [form for form, _ in self._chunk(chunk)]).__getitem__
+        self._forms = Memo(self._chunk_forms).__getitem__
 
     def read(self, text: str) -> list[str]:
         """Return the normal forms. A text of nothing but punctuation has none."""
@@ -119,6 +120,16 @@ class Reader:
 
     def _full(self, short: str) -> str:
         return self._shorthand[short]
+
+    def _chunk_forms(self, chunk: str) -> list[str]:
+        # Most chunks are a plain word, perhaps with a comma or a full stop.
+        if (bare := chunk.rstrip(",.")).isalpha() and (
+            form := normalise(bare)
+        ) not in self._telling:
+            forms = self._letters(form, bare, alone=True)
+            if bare == chunk or forms[-1] not in _ANSWERS:
+                return forms
+        return [form for form, _ in self._chunk(chunk)]
 
     def _chunk(self, chunk: str) -> Iterator[tuple[str, Span]]:
         """Read a run of non-blanks, such as `(hoje),`."""

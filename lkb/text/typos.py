@@ -1,7 +1,7 @@
 """Mending typos and stretched words. A real word is never changed."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Set
 
 from lkb.morphology.lists import word_pairs
 from lkb.text.tokens import stem
@@ -12,7 +12,12 @@ _SOUNDS = word_pairs(
     "ss:ç ss:c sc:ss xc:ss ch:x s:z s:c s:ç c:ç x:z x:s g:j m:n t:d p:b f:v e:i o:u l:u lh:li qu:k "
     "ão:aum ao:aum"
 )
-_KEYBOARD = "qwertyuiop asdfghjkl zxcvbnm"
+_SOUNDS += [(other, one) for one, other in _SOUNDS]
+_BESIDE = {
+    key: row[max(0, place - 1) : place] + row[place + 1 : place + 2]
+    for row in ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+    for place, key in enumerate(row)
+}
 _ENDINGS = ("ar", "er", "ir", "a", "o", "e")
 _STRETCH = re.compile(r"(\w)\1{2,}|([aeiou])\2$")
 _LAUGHTER = re.compile(r"k{3,}|(?:rs){2,}r?|[ah]?(?:h[aeu]+){2,}h?")
@@ -21,28 +26,35 @@ _SHORTEST, _SHORTEST_NAME, _LONGEST = 6, 9, 24
 _COMMON, _MARGIN = 3.0, 1.8
 
 
-def _intended(form: str) -> Iterator[tuple[str, float]]:
-    """Yield what `form` may be a typo for, and how likely that kind of typo is, as a log10."""
-    for place in range(len(form)):
-        head, letter, tail = form[:place], form[place], form[place + 1 :]
-        yield head + tail[:1] + letter + tail[1:], 1.2
-        for one, other in _SOUNDS:
-            for typed, meant in ((one, other), (other, one)):
-                if form.startswith(typed, place) and (place or len(typed + meant) > 2):
-                    yield head + meant + form[place + len(typed) :], 1.2
-        # Another first letter is more often another word, and another last one another form.
-        if place:
-            yield from ((head + lost + letter + tail, 1 + (lost == letter)) for lost in _LETTERS)
-        if place and (tail or letter == head[-1]):
-            yield head + tail, 2 * (letter == head[-1])
-        if place and tail and (key := _KEYBOARD.find(letter)) > 0:
-            yield from ((head + near + tail, 0) for near in _KEYBOARD[key - 1 : key + 2 : 2])
+def _intended(form: str) -> dict[str, float]:
+    """Return what `form` may be a typo for, with how likely each kind of typo is, as a log10."""
+    # Another first letter is more often another word, and another last one another form.
+    cuts = [(form[:place], form[place], form[place + 1 :]) for place in range(1, len(form))]
+    stray = [head + tail for head, _, tail in cuts[:-1]]
+    wrong = [head + key + tail for head, typed, tail in cuts[:-1] for key in _BESIDE.get(typed, "")]
+    lost = [head + letter + after + tail for head, after, tail in cuts for letter in _LETTERS]
+    swapped = [head[:-1] + letter + head[-1] + tail for head, letter, tail in cuts]
+    heard = [
+        form[:place] + meant + form[place + len(typed) :]
+        for typed, meant in _SOUNDS
+        if typed in form
+        for place in range(len(typed + meant) == 2, len(form))
+        if form.startswith(typed, place)
+    ]
+    doubled = [head + letter * (1 + (letter != head[-1])) + tail for head, letter, tail in cuts]
+    doubled += [head + tail for head, letter, tail in cuts if letter == head[-1]]
+    found: dict[str, float] = {}
+    for odds, forms in ((0, stray + wrong), (1, lost), (1.2, swapped + heard), (2, doubled)):
+        found |= dict.fromkeys(forms, odds)
+    return found
 
 
 class Speller:
-    def __init__(self, zipf: Callable[[str], float], is_word: Callable[[str], bool]) -> None:
-        """`zipf` says how common a form is, and is 0 for one that was never seen."""
-        self._zipf, self._is_word = zipf, is_word
+    def __init__(
+        self, forms: Set[str], zipf: Callable[[str], float], is_word: Callable[[str], bool]
+    ) -> None:
+        """`zipf` says how common each of `forms` is, and is 0 for any other."""
+        self._forms, self._zipf, self._is_word = forms, zipf, is_word
 
     def unstretched(self, form: str) -> str:
         """Return muito for muuuito, and carro for carrrro."""
@@ -67,7 +79,7 @@ class Speller:
         if self._is_word(form):
             return form
         least, meant = max(_COMMON, seen + _MARGIN), self.intended(form)
-        near = [word for word in meant if self._zipf(word) >= least]
+        near = [word for word in meant.keys() & self._forms if self._zipf(word) >= least]
         return max(near, key=lambda word: (self._zipf(word) + meant[word], word), default=form)
 
     def intended(self, form: str) -> dict[str, float]:
@@ -76,5 +88,5 @@ class Speller:
         # taken from one, unless it is doubled.
         root = stem(form)
         derived = root != form and any(self._is_word(root + ending) for ending in _ENDINGS)
-        found = sorted(_intended(form), key=lambda candidate: candidate[1])
-        return {word: odds for word, odds in found if odds > 1 or not derived}
+        found = _intended(form)
+        return {word: odds for word, odds in found.items() if odds > 1} if derived else found

@@ -121,6 +121,7 @@ _OPENINGS = frozenset(_NUMBER_WORDS) | _CURRENCIES | _BEFORE_A_ROMAN | {"mil", "
 _SURE_OPENINGS = _OPENINGS - _ARTICLES
 _AFTER_ONE = frozenset([*_UNITS, *_MULTIPLIERS, "cento", "tarde", "madrugada"])
 _AFTER_HALF = word_set("quilo kg litro metro hora tonelada milhão")
+_AFTER_AN_HOUR = word_set("h hs hr hrs hora horas e da de dia noite")
 _DIGIT = re.compile(r"\d")
 
 
@@ -322,16 +323,19 @@ class _Parser:
         return [word, str(10 * len(found[1]) + _ROMAN_UNITS.index(found[2]))], place + 2
 
     def value(self, place: int) -> tuple[list[str], int] | None:
-        return (
-            self._roman(place) or self._date(place) or self._clock(place) or self._quantity(place)
-        )
+        word, after = self.words[place : place + 2]
+        if word in _ARTICLES and after not in _AFTER_ONE and after not in _AFTER_AN_HOUR:
+            return None
+        may_be_time = ":" in word or after in _AFTER_AN_HOUR
+        found = self._roman(place) or self._date(place) or (may_be_time and self._clock(place))
+        return found or self._quantity(place)
 
 
 def values(words: Sequence[str]) -> Iterator[Rewrite]:
     """Yield each value in a list of lower-case words, in which digits stand apart from letters."""
     parser, done = _Parser(words), 0
-    for place, word in enumerate(words):
-        opens = place >= done and (word in _OPENINGS or word[-1].isdecimal())
-        if opens and (found := parser.value(place)):
+    for place in [n for n, word in enumerate(words) if word in _OPENINGS or word[-1].isdecimal()]:
+        if place >= done and (found := parser.value(place)):
             usual, done = found
-            yield Rewrite(place, done, usual)
+            if done > place + 1 or usual != [words[place]]:
+                yield Rewrite(place, done, usual)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lkb.relations import ANTONYM, BY_CODE, HYPERNYM, HYPONYM, SYNONYM
-from lkb.text.phrases import Phrases
+from lkb.text.phrases import PhraseMatch, Phrases
 from sts.alignment.words import NO_NODE, Word, lemmas, spellings
 
 if TYPE_CHECKING:
@@ -33,16 +33,19 @@ class Links:
             self.adjacency = self.adjacency.where(~self.adjacency.core_only())
         self.words = kb.words()
         self._nodes = dict(zip(self.words, range(len(self.words)), strict=True))
-        linked = np.diff(self.adjacency.starts) > 0
+        linked = (np.diff(self.adjacency.starts) > 0).tolist()
         phrases = (
             (tuple(word.replace("-", " ").split()), node)
             for node, word in reversed(list(enumerate(self.words)))
             if (" " in word or "-" in word) and linked[node]
         )
         self._multiwords = Phrases(
-            (parts, (node, parts[1:]))
-            for parts, node in phrases
-            if 2 <= len(parts) <= _LONGEST_MULTIWORD and not function_words.issuperset(parts)
+            (
+                (parts, node)
+                for parts, node in phrases
+                if 2 <= len(parts) <= _LONGEST_MULTIWORD and not function_words.issuperset(parts)
+            ),
+            first_inflects=True,
         )
         self.between = lru_cache(_REMEMBERED_PAIRS)(kb.between)
 
@@ -53,14 +56,9 @@ class Links:
     def node(self, lemma: str) -> int:
         return self._nodes.get(lemma, NO_NODE)
 
-    def multiwords(self, words: list[Word]) -> list[tuple[int, int, int]]:
-        """Return each one's start, end and node, the longest last. The first word may inflect."""
-        forms = spellings(words)
-        found = [
-            (start, end, node)
-            for start, end, (node, rest) in self._multiwords.matches(forms, lemmas(words))
-            if forms[start + 1 : end] == rest
-        ]
+    def multiwords(self, words: list[Word]) -> list[PhraseMatch[int]]:
+        """Return each one's start, end and node, the longest last."""
+        found = self._multiwords.matches(spellings(words), lemmas(words))
         return sorted(found, key=lambda match: match[1] - match[0]) if len(found) > 1 else found
 
     def describe(self, edges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -129,7 +129,7 @@ class WordReader:
         self.lexicon = lexicon
         self._lemmas_of, self._node_of = lemmas_of, node_of
         self.word = Memo(self._word).__getitem__
-        speller = Speller(lexicon.zipf, self.is_word)
+        speller = Speller(lexicon.index.keys(), lexicon.zipf, self.is_word)
         self.intended = Memo(speller.intended, _REMEMBERED_TYPOS).__getitem__
         self._reader = Reader(self._usual_spelling, speller)
 

@@ -37,7 +37,9 @@ def by_the_book(a, b, kb, graph):
     ids = [{}, {}]
     for side, text in zip(ids, (a, b), strict=True):
         for word in words(text):
-            side.setdefault(plain_stem(word), set()).update(network_ids(kb.snapshot().vocabulary, word))
+            side.setdefault(plain_stem(word), set()).update(
+                network_ids(kb.snapshot().vocabulary, word)
+            )
     shared = ids[0].keys() & ids[1].keys()
     rest = [[found for stem, found in side.items() if stem not in shared] for side in ids]
 

@@ -1,9 +1,11 @@
 """The one reader of text: ways to write one thing are equal, and different things stay apart."""
 
+from functools import partial
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from wordfreq import zipf_frequency
+from wordfreq import get_frequency_dict, zipf_frequency
 
 from lkb.text.markup import without_markup
 from lkb.text.phrases import Phrases
@@ -12,7 +14,8 @@ from lkb.text.tokens import sentences, tokens
 from lkb.text.typos import Speller
 
 RARE_WORDS = {"barraco", "maca", "enxoval", "cavalete"}
-READER = Reader(speller=Speller(lambda form: zipf_frequency(form, "pt"), RARE_WORDS.__contains__))
+FORMS = get_frequency_dict("pt").keys()
+READER = Reader(speller=Speller(FORMS, partial(zipf_frequency, lang="pt"), RARE_WORDS.__contains__))
 
 SAME = """
 vc pd me ligar hj | você pd me ligar hoje
