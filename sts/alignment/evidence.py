@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sts.alignment.links import LINK_KINDS, Links
+from sts.alignment.matching import edges_between
 from sts.alignment.words import NO_NODE, RECORD, Word, WordPair
 
 SAME_FORM, SAME_LEMMA, SAME_STEM, TRIGRAMS, FIRST_LINK = range(5)
@@ -104,12 +105,8 @@ def _add_links(
     open_b = (nodes_b != NO_NODE) & ~same.swapaxes(1, 2).any(2, keepdims=True)
     pair_a, place_a, _ = np.nonzero(open_a)
     pair_b, place_b, _ = np.nonzero(open_b)
-    counts = np.bincount(pair_b, minlength=len(same))
-    repeats = counts[pair_a]
-    left = np.repeat(np.arange(len(pair_a)), repeats)
-    right = np.arange(len(left)) + (counts.cumsum()[pair_a] - repeats.cumsum())[left]
-    asked, edges = links.adjacency.edges(nodes_a[open_a][left], nodes_b[open_b][right])
-    left, right = left[asked], right[asked]
+    words = (pair_a, nodes_a[open_a]), (pair_b, nodes_b[open_b])
+    left, right, edges = edges_between(links.adjacency, *words)
     kinds, strength = links.describe(edges)
     where = (FIRST_LINK + kinds, pair_a[left], place_a[left], place_b[right])
     np.maximum.at(cells, where, (strength * FULL).astype(np.uint8))

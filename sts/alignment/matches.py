@@ -1,5 +1,6 @@
 """A one-to-one reading of the evidence, for people: which word goes with which, and why."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from sts.alignment.evidence import (
 )
 from sts.alignment.lexicon import VECTOR_SCALE
 from sts.alignment.links import Links
+from sts.alignment.matching import one_to_one
 from sts.alignment.words import FUNCTION_WORDS, NO_NODE, WordPair, are_numbers
 
 _STEM_WEIGHT, _LEAST_ALIKE = 0.8, 0.55
@@ -79,13 +81,13 @@ def find_matches(pair: WordPair, aligner: Aligner) -> list[Match]:
     apart = np.abs(np.subtract.outer(np.arange(len(a)) / len(a), np.arange(len(b)) / len(b)))
     order = (best + 0.02 * (beside[:-2, :-2] + beside[2:, 2:]) - 0.01 * apart) * (best > 0)
 
-    matches = []
-    while order.any():
-        i, j = map(int, np.unravel_index(order.argmax(), order.shape))
-        kind = int(ranks[:, i, j].argmax())
-        match = Match(range(i, i + 1), range(j, j + 1), names[kind], float(weights[kind, i, j]))
-        if names[kind] == "network" and aligner.links is not None:
-            match = _linked(aligner.links, a["nodes"], b["nodes"], i, j)
-        matches.append(match)
-        order[match.a, :] = order[:, match.b] = 0
-    return sorted(matches, key=lambda match: match.a.start)
+    def candidates() -> Iterator[tuple[range, range, Match]]:
+        for place in np.argsort(-order, axis=None, kind="stable")[: np.count_nonzero(order)]:
+            i, j = divmod(int(place), len(b))
+            kind = int(ranks[:, i, j].argmax())
+            match = Match(range(i, i + 1), range(j, j + 1), names[kind], float(weights[kind, i, j]))
+            if names[kind] == "network" and aligner.links is not None:
+                match = _linked(aligner.links, a["nodes"], b["nodes"], i, j)
+            yield match.a, match.b, match
+
+    return sorted(one_to_one(candidates()), key=lambda match: match.a.start)

@@ -31,6 +31,7 @@ FILES = {
 TEST_FILES = ("assin/assin-ptpt-test.xml", "assin/assin-ptbr-test.xml", "assin/assin2-test.xml")
 # MASSIVE's other scenarios are left out of training, to measure intents that were never seen.
 TRAINED_SCENARIOS = frozenset({"alarm", "calendar", "general", "news", "qa"})
+_CORPUS_OF = {"d-": "news", "e-": "tricky"}
 
 
 class Example(NamedTuple):
@@ -87,9 +88,16 @@ def read_corpora(folder: Path) -> tuple[list[Example], list[Example]]:
     return [e for e in train if fingerprint(e.a, e.b) not in held_out], dev
 
 
-def block_examples(blocks: list[Block], corpus: str = "written") -> list[Example]:
+def block_examples(blocks: list[Block], corpus: str | None = None) -> list[Example]:
     return [
-        Example(block.anchor, text, corpus, score, score, frozenset({case}))
+        Example(
+            block.anchor,
+            text,
+            corpus or _CORPUS_OF.get(block.kind[:2], "written"),
+            score,
+            score,
+            frozenset({case}),
+        )
         for block in blocks
         for text, case, score in block.lines
     ]
@@ -98,7 +106,7 @@ def block_examples(blocks: list[Block], corpus: str = "written") -> list[Example
 def sibling_examples(blocks: list[Block]) -> list[Example]:
     """Put a paraphrase in its anchor's place. What held of the anchor holds of it."""
     draw, examples = random.Random(0), []
-    for block in blocks:
+    for block in (block for block in blocks if block.kind[:2] not in _CORPUS_OF):
         for line in block.lines:
             if others := [each for each in block.lines if each.case == BOTH and each != line]:
                 other = draw.choice(others)

@@ -29,7 +29,8 @@ Batch = TypeVar("Batch")
 
 # STSb's scale is not ASSIN's: its middle is lower, and it spreads unrelated pairs out.
 _STSB_SLOPE, _STSB_SHIFT = 1.1, -0.55
-_SCORE_WEIGHT = {"ptpt": 2.0, "ptbr": 2.0, "assin2": 1.5, "stsb": 0.6}
+# Our own news is scored more strictly than ASSIN's, from which no model could tell it apart.
+_SCORE_WEIGHT = {"news": 0.1, "ptpt": 2.0, "ptbr": 2.0, "assin2": 1.5, "stsb": 0.6}
 _LABEL_WEIGHT = {"stsb": 0.2, "variation": 0.5, "intent": 0.4, "simplified": 0.5}
 _TURNED_CASES = [NEUTRAL, BACKWARD, FORWARD, BOTH, CONTRADICTION]
 _WITHOUT_LINKS = 0.1

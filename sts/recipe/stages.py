@@ -1,8 +1,8 @@
 """The steps from data to trained networks. Each keeps its result, so a run can resume."""
 
 import random
-from collections.abc import Callable, Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -46,19 +46,37 @@ _WARM_UP: Shares = {
     "variation": (0.6, 0.4),
     "intent": (0.6, 0.6),
 }
-# It soon learns ASSIN's few, noisy scores by heart, so it meets most of them late.
-_MAIN: Shares = {
-    "written": (1, 0.8, 0.8),
-    "sibling": (0.1, 0.25, 0.15),
-    "ptpt": (0.4, 0.7, 1),
-    "ptbr": (0.4, 0.7, 1),
-    "assin2": (0.5, 0.7, 1),
-    "stsb": (0.3, 0.3, 0.3),
-    "inferbr": (0.3, 0.2, 0.2),
-    "simplified": (0.1, 0.1, 0.1),
-    "variation": (0.25, 0.25, 0.3),
-    "intent": (0.3, 0.3, 0.3),
+_MIDDLE: Shares = {
+    "written": (1, 0.5),
+    "sibling": (0.1, 0.2),
+    "close": (1, 1),
+    "core": (0.5, 0.4),
+    "ptpt": (0.3, 0.3),
+    "ptbr": (0.3, 0.3),
+    "assin2": (0.3, 0.3),
+    "stsb": (0.2, 0.2),
+    "inferbr": (0.15, 0.15),
+    "variation": (0.25, 0.25),
+    "intent": (0.3, 0.3),
 }
+# It soon learns ASSIN's few, noisy scores by heart, so it meets most of them last.
+_FINAL: Shares = {
+    "written": (0.55, 0.6),
+    "news": (1, 0.7),
+    "tricky": (1, 1),
+    "sibling": (0.1, 0.1),
+    "close": (0.7, 1),
+    "core": (0.3, 0.3),
+    "ptpt": (1, 1),
+    "ptbr": (1, 1),
+    "assin2": (0.7, 1),
+    "stsb": (0.3, 0.3),
+    "inferbr": (0.15, 0.15),
+    "simplified": (0.1, 0.1),
+    "variation": (0.25, 0.25),
+    "intent": (0.3, 0.3),
+}
+_PHASES = {"warm-up": (_WARM_UP, 1e-4), "middle": (_MIDDLE, 1e-4), "cross": (_FINAL, 7e-5)}
 _TAUGHT_CORPORA = ("ptpt", "ptbr", "assin2")
 _TEACHERS_SHARE = 0.3
 _DOUBTFUL = 0.005
@@ -78,7 +96,7 @@ class Stages:
         self.lower = LowerLayers(self.base)
         self.states = StateCache(self.lower, self.splitter)
         self.aligner = Aligner(self._lexicon(), kb)
-        self.data = TrainingData(data, kb, self.aligner)
+        self.data = TrainingData(data, kb, self.aligner, work)
         self.nli = FeatureCache(work / "nli", lambda: NliEncoder(rounded=True))
         self.sentence = FeatureCache(work / "sentence", lambda: SentenceEncoder(rounded=True))
 
@@ -147,7 +165,7 @@ class Stages:
         doubtful = [
             f"{e.a}\t{e.b}\t{min(e.cases)}\t{said[e[:2]][1].argmax()}\n"
             for e in (item.example for item in items)
-            if e.corpus == "written" and said[e[:2]][1][min(e.cases)] < _DOUBTFUL
+            if e.corpus not in _TAUGHT_CORPORA and said[e[:2]][1][min(e.cases)] < _DOUBTFUL
         ]
         (self.work / "doubtful.tsv").write_text("".join(doubtful), encoding="utf-8")
 
@@ -177,25 +195,21 @@ class Stages:
         self.say(name, self.dev_answers(name, model))
         return model
 
-    def _fit_cross_encoder(
-        self, name: str, model: Any, plan: Callable[[], list[list[Item]]]
-    ) -> Any:
-        groups = [
-            {"params": model.layers.parameters(), "lr": 1e-4},
-            {"params": model.meetings.parameters(), "lr": 7e-4},
-            {"params": [model.pull, *model.head.parameters()], "lr": 1.5e-3},
-        ]
-        return self._fit(name, model, groups, plan)
-
-    def warmed_up(self) -> Any:
+    def cross_encoder(self, phases: Sequence[str] = tuple(_PHASES)) -> Any:
         torch.manual_seed(0)
         model = CrossEncoder(self.base)
-        return self._fit_cross_encoder("warm-up", model, lambda: epochs(self.data.train, _WARM_UP))
+        for name in phases:
+            shares, rate = _PHASES[name]
+            groups = [
+                {"params": model.layers.parameters(), "lr": rate},
+                {"params": model.meetings.parameters(), "lr": 7 * rate},
+                {"params": [model.pull, *model.head.parameters()], "lr": 15 * rate},
+            ]
+            self._fit(name, model, groups, partial(self._epochs, shares))
+        return model
 
-    def cross_encoder(self) -> Any:
-        return self._fit_cross_encoder(
-            "cross", self.warmed_up(), lambda: epochs(self.taught, _MAIN)
-        )
+    def _epochs(self, shares: Shares) -> list[list[Item]]:
+        return epochs(self.taught if shares is _FINAL else self.data.train, shares)
 
     def plain_head(self, name: str, width: int, plan: Callable[[], list[list[Item]]]) -> Any:
         torch.manual_seed(1)

@@ -1,5 +1,6 @@
 """All the examples that the recipe uses, read as the models will read them."""
 
+import json
 import random
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
@@ -7,6 +8,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from lkb import KnowledgeBase
+from lkb.io.files import replacing_file
 from sts.alignment.aligner import Aligner
 from sts.alignment.equivalents import same_words
 from sts.alignment.passages import MOST_WORDS, length, without_shared_runs
@@ -38,7 +40,8 @@ def epochs(items: Sequence[Item], shares: Shares) -> list[list[Item]]:
 
 
 class TrainingData:
-    def __init__(self, folder: Path, kb: KnowledgeBase, aligner: Aligner) -> None:
+    def __init__(self, folder: Path, kb: KnowledgeBase, aligner: Aligner, work: Path) -> None:
+        self._work = work
         self.folder, self._kb, self._aligner = folder, kb, aligner
         self.public, public_dev = corpora.read_corpora(folder)
         self.blocks, self.intents = training_blocks(), training_intents()
@@ -52,17 +55,26 @@ class TrainingData:
             one for one in read if length(one.words) <= MOST_WORDS and not same_words(one.words)
         ]
 
+    def _made_by_rule(self) -> list[Example]:
+        if not (path := self._work / "made-by-rule.json").exists():
+            made = Variations(self._kb, self._aligner.reader, seed=0).examples(
+                self.public, _VARIATIONS
+            )
+            made += [*role_examples(_ROLES, seed=0), *core_examples(self._kb)]
+            with replacing_file(path) as draft:
+                draft.write_text(json.dumps(made, default=sorted))
+        return [
+            Example._make([*row, frozenset(cases)]) for *row, cases in json.loads(path.read_text())
+        ]
+
     @cached_property
     def train(self) -> list[Item]:
-        variations = Variations(self._kb, self._aligner.reader, seed=0)
         examples = [
             *self.public,
-            *variations.examples(self.public, _VARIATIONS),
-            *role_examples(_ROLES, seed=0),
+            *self._made_by_rule(),
             *corpora.intent_examples(self.intents),
             *self.written,
             *alternative_examples(),
-            *core_examples(self._kb),
             *corpora.sibling_examples(self.blocks),
         ]
         return self.items(map(Boilerplate(seed=0).varied, examples))

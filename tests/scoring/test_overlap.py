@@ -7,7 +7,7 @@ import pytest
 import lkb
 import sts
 from lkb.text.tokens import plain_stem, words
-from sts.models.overlap.encoding import network_ids
+from sts.alignment.stems import network_ids
 from sts.models.overlap.measures import plus_measures
 from sts.models.overlap.substitution import Substituter
 

@@ -3,25 +3,28 @@
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from lkb import KnowledgeBase
+from lkb.graph.adjacency import Adjacency
 from lkb.relations import BY_CODE
 from lkb.text.tokens import Token, plain_stem, tokens
+from sts.alignment.stems import Unshared, sources_graph, sureness
 from sts.models.overlap.measures import ALPHA, BETA, DEFAULT_GRAPH
-from sts.models.overlap.neighbours import Neighbours, Unshared, neighbours_in
 from sts.results import Reasons, WordLink
 
 Match = tuple[str, str, dict[str, Any]]
 """A stem of each text, and the other fields of their WordLink."""
 
 
-def _reach(words: Unshared, side: int, neighbours: Neighbours) -> dict[int, tuple[int, str]]:
+def _reach(words: Unshared, side: int, graph: Adjacency) -> dict[int, tuple[int, str]]:
     """Return each neighbour of a text's words, with the surest of the words that reach it."""
-    steps = sorted(
-        (step.sureness, min(stems), target)
-        for word, stems in words.stems_by_id[side].items()
-        for target, step in neighbours(word).items()
-    )
-    return {target: (confidence, stem) for confidence, stem, target in steps}
+    steps = []
+    for word, stems in words.stems_by_id[side].items():
+        edges = np.arange(*graph.starts[word : word + 2])
+        near = zip(sureness(graph, edges).tolist(), graph.targets[edges].tolist(), strict=True)
+        steps += [(sure, min(stems), target) for sure, target in near]
+    return {target: (sure, stem) for sure, stem, target in sorted(steps)}
 
 
 def _network_matches(words: Unshared, kb: KnowledgeBase, graph: str) -> Iterator[Match]:
@@ -30,11 +33,10 @@ def _network_matches(words: Unshared, kb: KnowledgeBase, graph: str) -> Iterator
     first, second = words.stems_by_id
     for word in sorted(first.keys() & second.keys()):
         yield min(first[word]), min(second[word]), {"relation": "lemma", "weight": ALPHA}
-    neighbours = neighbours_in(snapshot, (graph,), None)
-    for ends, step in sorted(words.joined(0, neighbours).items(), key=lambda it: it[1])[::-1]:
+    for ends, step in sorted(words.joined(0, [graph]).items(), key=lambda it: it[1])[::-1]:
         name, sources = BY_CODE[step.relation].name, snapshot.graphs.source_names(step.sources)
         yield *ends, {"relation": name, "weight": ALPHA, "votes": step.votes, "sources": sources}
-    near_a, near_b = (_reach(words, side, neighbours) for side in (0, 1))
+    near_a, near_b = (_reach(words, side, sources_graph(snapshot, graph)) for side in (0, 1))
     between = sorted(near_a.keys() & near_b.keys(), key=lambda n: -min(near_a[n][0], near_b[n][0]))
     for node in between:
         via = snapshot.vocabulary.words[node]

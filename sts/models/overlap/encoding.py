@@ -7,38 +7,21 @@ from struct import Struct
 
 import numpy as np
 
-from lkb.graph.adjacency import Adjacency
 from lkb.graph.snapshot import Snapshot, per_snapshot
-from lkb.graph.vocabulary import MAX_WORD_LENGTH, Vocabulary
 from lkb.memo import Memo
-from lkb.morphology.lists import stop_words
 from lkb.text.tokens import NEGATIONS, WORD, plain_stem
+from sts.alignment.stems import network_ids
 from sts.datasets.checks import Pair
 
 STEM_BITS = 48
 UNKNOWN, NEGATION = -1, -2
 MAX_PAIRS = 1 << 10
 _MAX_CHARACTERS = 1 << 18
-_READINGS = 2
 
 # Each reading of a word is a hash of its stem, and its id in the network, UNKNOWN or NEGATION.
 _RECORD = np.dtype([("stem", "<i8"), ("id", "<i8")])
 _pack = Struct("<qq").pack
 _END_OF_TEXT = "END"  # Lower-cased text cannot hold it.
-
-
-@per_snapshot
-def sources_graph(snapshot: Snapshot, graph: str) -> Adjacency:
-    """Return a graph as the papers define it, on the sources alone, unless the core is named."""
-    edges = snapshot.adjacency(graph, None, None)
-    return edges.where(~edges.core_only()) if snapshot.graphs.named(graph).name == "all" else edges
-
-
-def network_ids(vocabulary: Vocabulary, word: str) -> list[int]:
-    """Return the ids of a content word's likeliest lemmas: for meninas, menino and menina."""
-    if word in stop_words() or word in NEGATIONS or len(word) > MAX_WORD_LENGTH:
-        return []
-    return [entry.id for entry in vocabulary.entries_without_core(word)[:_READINGS]]
 
 
 @per_snapshot

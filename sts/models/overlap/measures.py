@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from lkb import KnowledgeBase
+from sts.alignment.stems import sources_graph
 from sts.datasets.checks import Pair, checked_pair, checked_pairs
 from sts.models.overlap.encoding import (
     NEGATION,
     STEM_BITS,
     encode_pairs,
     small_batches,
-    sources_graph,
 )
 from sts.network import Network, open_network
 

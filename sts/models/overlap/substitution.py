@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 
 from lkb.relations import HYPERNYM, SYNONYM
 from lkb.text.tokens import Token, tokens
+from sts.alignment.matching import one_to_one
+from sts.alignment.stems import Unshared
 from sts.datasets.checks import checked_pair
-from sts.models.overlap.neighbours import Unshared, neighbours_in
 from sts.network import Network, open_network
 
 DEFAULT_GRAPH = "redun2"
@@ -69,9 +70,8 @@ class Substituter:
         """Match the words of two lists one to one: synonyms first, and the surest first."""
         snapshot, sides = self.kb.snapshot(), (a, b)
         words = Unshared(snapshot, a, b)
-        synonyms = words.joined(1, neighbours_in(snapshot, self._synonym_graphs, SYNONYM))
-        more_general = neighbours_in(snapshot, self._hypernym_graphs, HYPERNYM)
-        hypernyms = [words.joined(side, more_general) for side in (0, 1)]
+        synonyms = words.joined(1, self._synonym_graphs, SYNONYM)
+        hypernyms = [words.joined(side, self._hypernym_graphs, HYPERNYM) for side in (0, 1)]
         candidates = [
             (1, -step.sureness, side, word, other, step.votes)
             for side in (0, 1)
@@ -84,14 +84,18 @@ class Substituter:
             else:
                 candidates.append((0, -step.sureness, 1, second, first, step.votes))
 
-        found, free = [], [dict(positions) for positions in words.positions]
-        for kind, _, side, word, other, votes in sorted(candidates):
-            if word in free[side] and other in free[1 - side]:
-                new, relation = sides[1 - side][free[1 - side].pop(other)[0]], _RELATIONS[kind]
-                found += [
-                    Replacement(side, position, sides[side][position], new, relation, votes)
-                    for position in free[side].pop(word)
-                ]
+        ranked = (
+            ([other], [word], match) if side else ([word], [other], match)
+            for match in sorted(candidates)
+            for _, _, side, word, other, _ in [match]
+        )
+        found = []
+        for kind, _, side, word, other, votes in one_to_one(ranked):
+            new, relation = sides[1 - side][words.positions[1 - side][other][0]], _RELATIONS[kind]
+            found += [
+                Replacement(side, position, sides[side][position], new, relation, votes)
+                for position in words.positions[side][word]
+            ]
         return sorted(found)
 
     def on_words(

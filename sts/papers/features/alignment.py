@@ -8,8 +8,8 @@ from wordfreq import zipf_frequency
 from lkb import KnowledgeBase
 from lkb.memo import Memo
 from lkb.text.tokens import plain_stem
+from sts.alignment.stems import Unshared
 from sts.arrays import Floats
-from sts.models.overlap.neighbours import Unshared, neighbours_in
 from sts.papers.analysis import Sentence
 from sts.papers.family import Family, Resources, each_pair, grid
 from sts.papers.features.coverage import compared_words, written_closeness
@@ -24,7 +24,7 @@ _rarity = Memo[str, float](lambda word: min(max(7.5 - zipf_frequency(word, "pt")
 
 def _network_closeness(first: list[str], second: list[str], kb: KnowledgeBase) -> Floats:
     snapshot = kb.snapshot()
-    steps = Unshared(snapshot, first, second).joined(0, neighbours_in(snapshot, _GRAPHS, None))
+    steps = Unshared(snapshot, first, second).joined(0, _GRAPHS)
     rows, columns = (np.array(list(map(plain_stem, words))) for words in (first, second))
     close = np.zeros((len(first), len(second)))
     for (own, other), step in steps.items():
