@@ -51,7 +51,7 @@ def run(context: Context) -> Iterator[Result]:
         size, seconds = ours(), timed(ours, 3)
         yield Result(f"export {name}", "python", size, seconds, None, peer, timed(work, 3), 2)
 
-    for name in sorted(FORMATS.keys() - {"tsv"}):
+    for name in sorted(FORMATS.keys() - {"tsv", "review", "mythes"}):
         for graph in ("redun3", "all"):
             usage = python_process(["-m", "lkb", "export", name, out, "--graph", graph])
             note = f"{graph}: {out.stat().st_size / 2**20:,.0f} MB of output"

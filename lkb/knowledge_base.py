@@ -518,12 +518,12 @@ class KnowledgeBase:
 
     def add(self, a: str, relation: str, b: str) -> Edit:
         """Make `b` an answer to `related(a, relation)` in every graph. Words may be new."""
-        return self._record("add", [editing.checked_triple(self.snapshot(), a, relation, b)])[0]
+        return self._record([("add", editing.checked_triple(self.snapshot(), a, relation, b))])[0]
 
     def block(self, a: str, relation: str, b: str) -> Edit:
         """Hide a relation from every graph."""
         triple = editing.blockable_triple(self.snapshot(), a, relation, b)
-        return self._record("block", [triple])[0]
+        return self._record([("block", triple)])[0]
 
     def import_glossary(
         self,
@@ -539,14 +539,14 @@ class KnowledgeBase:
         """
         from lkb.graph.glossary import read_glossary
 
-        triples, notes = read_glossary(self.snapshot(), file, relation, table)
+        changes, notes = read_glossary(self.snapshot(), file, relation, table)
         for note in notes:
             (say or warn)(note)
-        return self._record("add", triples)
+        return self._record(changes)
 
     def undo(self, *ids: int) -> list[Edit]:
         """Take back the edits with these ids, or the last call's: one edit or a whole import."""
         return editing.undo(edits_path(self.path_on_disk), ids)
 
-    def _record(self, action: str, triples: list[editing.Triple]) -> list[Edit]:
-        return editing.record(self.snapshot(), action, triples)
+    def _record(self, changes: list[editing.Change]) -> list[Edit]:
+        return editing.record(self.snapshot(), changes)

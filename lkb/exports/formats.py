@@ -24,6 +24,13 @@ class Format(NamedTuple):
     unit: str = "relations"
     holds_credits: bool = True
     text: bool = True
+    """Its writer takes a text stream, and not a path."""
+    search: bool = False
+    """Its writer takes search rules in place of the selection."""
+
+
+def _search_format(writer: str, aliases: str = "", holds_credits: bool = True) -> Format:
+    return Format(f"synonyms.{writer}", aliases, "rules", holds_credits, search=True)
 
 
 FORMATS = {
@@ -35,7 +42,12 @@ FORMATS = {
     "tsv": Format("tabular.write_tsv", holds_credits=False),
     "parquet": Format("tabular.write_parquet", text=False),
     "pt-lkb": Format("triples.write_triples", "triples", holds_credits=False),
-    "solr": Format("solr.write_solr", "elasticsearch opensearch lucene synonyms", unit="rules"),
+    "mythes": Format("mythes.write_mythes", "libreoffice", "entries", False, text=False),
+    "solr": _search_format("engines.write_solr", "elasticsearch opensearch lucene synonyms"),
+    "meilisearch": _search_format("engines.write_meilisearch", holds_credits=False),
+    "typesense": _search_format("engines.write_typesense", holds_credits=False),
+    "postgresql": _search_format("engines.write_postgresql", "postgres"),
+    "review": Format("synonyms.review.write_review", unit="rows", text=False, search=True),
 }
 _BY_ANY_NAME = {
     alias.replace("-", ""): name
@@ -45,7 +57,7 @@ _BY_ANY_NAME = {
 
 
 class Exported(NamedTuple):
-    """What an export wrote. `unit` is "relations" or "rules"."""
+    """What an export wrote. `unit` is "relations", "rules", "entries" or "rows"."""
 
     written: int
     unit: str
@@ -70,6 +82,21 @@ def _refuse_our_own_files(out: StrPath, database: Path) -> None:
         raise InputError(f"{out} is where edits are kept; choose another name for the export")
 
 
+def _write(name: str, subject: Any, out: StrPath) -> int:
+    from lkb.io.tables.save import open_text_output
+
+    module, _, function = FORMATS[name].writer.rpartition(".")
+    write = getattr(importlib.import_module(f"lkb.exports.{module}"), function)
+    if not FORMATS[name].text:
+        return int(write(subject, out))
+    if out == "-":
+        written: int = write(subject, sys.stdout)
+        sys.stdout.flush()
+        return written
+    with replacing_file(out) as draft, open_text_output(draft, out) as stream:
+        return int(write(subject, stream))
+
+
 def export(
     kb: "KnowledgeBase",
     format: str,
@@ -82,50 +109,50 @@ def export(
     min_confidence: float | None = None,
     limit: int | None = None,
     vocabulary: StrPath | Iterable[str] | None = None,
+    terms: bool | None = None,
+    stop_words: str | None = None,
     keep_stop_words: bool = False,
     table: "TableOptions | None" = None,
 ) -> Exported:
     """Write a graph, with the user's edits, to the file `out`, or to standard output for "-".
 
-    `limit`, `vocabulary` (texts, or a file that `table` describes) and `keep_stop_words` are for
-    search synonyms alone.
+    The options from `limit` on are for search synonyms alone. `vocabulary` is texts, or a file that
+    `table` describes; `terms` says whether each is one term, to be matched whole. `stop_words` is
+    where a term may have them: "inside" (the default, and what `keep_stop_words` means),
+    "anywhere" or "none".
     """
     from lkb.exports.selection import Selection
-    from lkb.io.tables.save import open_text_output
 
     name = _format_name(format)
     kind = FORMATS[name]
     options: dict[str, Any] = {
         "limit": limit,
         "vocabulary": vocabulary,
-        "keep_stop_words": keep_stop_words or None,
+        "terms": terms,
+        "stop_words": stop_words or ("inside" if keep_stop_words else None),
     }
     options = {key: value for key, value in options.items() if value is not None}
-    if name == "solr":
+    if kind.search:
         options["table"] = table
     elif options:
-        raise InputError(f"{next(iter(options))} is only for the solr format, not for {name}")
+        raise InputError(
+            f"{next(iter(options))} is only for solr and other search formats, not for {name}"
+        )
     if out != "-":
         _refuse_our_own_files(out, kb.path_on_disk)
         refuse_overwriting(out, [vocabulary] if isinstance(vocabulary, str | Path) else [])
     elif not kind.text:
-        raise InputError(f"{name} is not text, so it cannot go to standard output; name a file")
+        raise InputError(f"{name} cannot go to standard output; name a file")
 
     selection = Selection(
         kb.snapshot(), graph, relation, pos, variety or kb.variety, min_confidence
     )
-    module, function = kind.writer.split(".")
-    write = getattr(importlib.import_module(f"lkb.exports.{module}"), function)
-    if out == "-":
-        written = write(selection, sys.stdout, **options)
-        sys.stdout.flush()
-    else:
-        with replacing_file(out) as draft:
-            if kind.text:
-                with open_text_output(draft, out) as stream:
-                    written = write(selection, stream, **options)
-            else:
-                written = write(selection, draft)
+    subject: Any = selection
+    if kind.search:
+        from lkb.exports.synonyms.rules import Rules
+
+        subject = Rules(selection, **options)
+    written = _write(name, subject, out)
     if not kind.holds_credits:
         selection.notes.append(f"{name} has no place for credits: share `lkb sources` with it")
     credits = [source.attribution for source in selection.sources]

@@ -2,13 +2,14 @@
 
 import io
 from functools import partial
-from pathlib import Path
 from typing import Any, TextIO
 
 from lkb.exports.pieces import write_pieces
 from lkb.exports.selection import Selection
 from lkb.graph.views import decoded
+from lkb.io.files import replacing_file
 from lkb.io.tables.write import write_rows
+from lkb.paths import StrPath
 from lkb.records import Link
 
 
@@ -33,7 +34,7 @@ write_csv = partial(_write_delimited, "csv", ",")
 write_tsv = partial(_write_delimited, "tsv", "\t")
 
 
-def write_parquet(selection: Selection, path: Path) -> int:
+def write_parquet(selection: Selection, out: StrPath) -> int:
     import pyarrow as pa
     import pyarrow.parquet
 
@@ -42,7 +43,10 @@ def write_parquet(selection: Selection, path: Path) -> int:
     metadata = {"title": selection.title, "attribution": credits}
     schema = pa.schema(zip(Link._fields, types, strict=True), metadata)
     written = 0
-    with pyarrow.parquet.ParquetWriter(path, schema, compression="zstd") as writer:
+    with (
+        replacing_file(out) as draft,
+        pyarrow.parquet.ParquetWriter(draft, schema, compression="zstd") as writer,
+    ):
         for columns in decoded(selection.fields):
             writer.write_table(pa.table(list(map(pa.array, columns, types)), schema=schema))
             written += len(columns[0])

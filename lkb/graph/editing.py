@@ -14,6 +14,8 @@ from lkb.relations import BY_CODE, BY_NAME, parse_relation
 from lkb.storage.edits import changing_edits
 
 Triple = tuple[str, str, str]
+Change = tuple[str, Triple]
+"""The action, add or block, and its relation."""
 
 
 class SameWordError(InputError):
@@ -68,14 +70,15 @@ def _in_force(overlay: Overlay, triples: list[Triple]) -> bool:
     return any((BY_NAME[relation].code, b) in changes_to(a) for a, relation, b in known)
 
 
-def record(snapshot: Snapshot, action: str, triples: list[Triple]) -> list[Edit]:
+def record(snapshot: Snapshot, changes: list[Change]) -> list[Edit]:
     """Save all the edits or none. One that is already in force is returned, not repeated."""
     with changing_edits(snapshot.edits_path) as log:
         overlay = Overlay.load(snapshot.database, log)
+        triples = [triple for _, triple in changes]
         earlier = log.edits if overlay.has_edits and _in_force(overlay, triples) else []
         in_force = {_either_way(edit.a, edit.relation, edit.b): edit for edit in earlier}
         recorded, new, batch = {}, list[Edit](), overlay.index.next_id
-        for triple in triples:
+        for action, triple in changes:
             key = _either_way(*triple)
             if key not in in_force or in_force[key].action != action:
                 in_force[key] = Edit(batch + len(new), action, *triple, batch)

@@ -1,12 +1,14 @@
-"""Reading a user's glossary as relations."""
+"""Reading a user's glossary, or a marked review sheet of search rules, as edits."""
 
 import re
+from operator import itemgetter
 
 from lkb.errors import InputError, LimitError
-from lkb.graph.editing import SameWordError, Triple, checked_triple
+from lkb.graph.editing import Change, SameWordError, Triple, checked_triple
 from lkb.graph.snapshot import Snapshot
 from lkb.io.tables.read import Role, Row, Table, TableOptions, read_table
 from lkb.io.tables.roles import cell_text, header_key, numbered
+from lkb.morphology.normal_form import unaccented
 from lkb.paths import StrPath
 from lkb.relations import BY_NAME, parse_relation
 
@@ -16,6 +18,8 @@ _LIST_SEPARATOR = re.compile(r"[;|\n]|(?<!\d),|,(?!\d)")
 _BLANK = re.compile(
     r"[-–—?.…_/*\s]*|#?n[/.][ad]\.?|\(?(?:vazio|sem sin[óô]nimos?)\)?", re.IGNORECASE
 )
+_MARKS = dict.fromkeys(("yes", "y", "sim", "s", "ok", "1", "true", "verdadeiro"), "add")
+_MARKS |= dict.fromkeys(("no", "n", "nao", "0", "false", "falso"), "block")
 _NUMBERING = re.compile(r"[\W_]*\d+\W*$")
 
 
@@ -39,11 +43,11 @@ _ANSWERS = (
     "hipónimo"
 )
 _ROLES = (
-    Role("a", f"{_NAMES} {numbered(_NAMES, 1)} source origem subject"),
+    Role("a", f"{_NAMES} {numbered(_NAMES, 1)} source origem subject query"),
     Role("relation", "relação rel type tipo", required=False, accepts=_is_relation),
     Role(
         "b",
-        f"{numbered(_NAMES, 2)} related relacionada relacionado other target destino object "
+        f"{numbered(_NAMES, 2)} related relacionada relacionado other target destino object finds "
         + " ".join(f"{name} {name}s {name}1" for name in _ANSWERS.split()),
         several=True,
     ),
@@ -110,19 +114,39 @@ def _row_triples(
     return triples
 
 
+def _marked_changes(snapshot: Snapshot, table: Table, row: Row) -> list[Change]:
+    """Read a row of `lkb export review`. One that is not marked changes nothing."""
+    cells = dict(zip(map(header_key, table.columns), map(cell_text, row.cells), strict=True))
+    queries, relation, found = row.values
+    # The rows for terms with no rule have no confidence, and filling in a query is mark enough.
+    mark = unaccented(cells["keep"].lower()) or ("" if cells.get("confidence") else "yes")
+    if mark and mark not in _MARKS:
+        raise InputError(f"{cells['keep']!r} is no mark; write yes or no (sim, não), or nothing")
+    return [
+        (_MARKS[mark], checked_triple(snapshot, query, relation or "synonym", found))
+        for query in map(str.strip, _LIST_SEPARATOR.split(queries))
+        if mark and not _is_blank(query)
+    ]
+
+
 def read_glossary(
     snapshot: Snapshot, file: StrPath, relation: str, options: TableOptions | None
-) -> tuple[list[Triple], list[str]]:
-    """Return the relations, and notes on how the file was read."""
-    triples: list[Triple] = []
+) -> tuple[list[Change], list[str]]:
+    """Return the changes, and notes on how the file was read."""
+    changes: list[Change] = []
     with read_table(file, _ROLES, options) as table:
-        columns = _answer_columns(table, parse_relation(relation).name)
+        is_review = {"keep", "query", "finds"} <= set(map(header_key, table.columns))
+        columns = {} if is_review else _answer_columns(table, parse_relation(relation).name)
         for row in table:
             _check_shape(table, row)
             try:
-                triples += _row_triples(snapshot, table, row, columns)
+                if is_review:
+                    changes += _marked_changes(snapshot, table, row)
+                else:
+                    changes += (("add", t) for t in _row_triples(snapshot, table, row, columns))
             except InputError as error:
                 table.reject(row.line, error)
-            if len(triples) > MAX_RELATIONS:
+            if len(changes) > MAX_RELATIONS:
                 raise LimitError(f"{table.name} has more than {MAX_RELATIONS:,} relations")
-    return triples, table.notes
+    # An edit holds both ways, so where the two directions of a rule disagree, the block wins.
+    return sorted(changes, key=itemgetter(0)), table.notes

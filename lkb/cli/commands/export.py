@@ -25,26 +25,31 @@ from lkb.exports import export
 @click.option(
     "--min-confidence",
     type=click.FloatRange(0, 1),
-    help="Leave out relations that are less sure. Default: 0, but a safe level for solr.",
+    help="Leave out relations that are less sure. Default: 0, but a safe level for search.",
 )
-@click.option("--limit", type=click.IntRange(0), help="solr: synonyms in a rule. Default: 4.")
+@click.option("--limit", type=click.IntRange(0), help="Search: synonyms in a rule. Default: 4.")
 @click.option(
     "--vocabulary",
     metavar="FILE",
-    help="solr: expand only to words in this word list or table of texts.",
+    help="Search: expand only to the words in this list of terms or table of texts.",
 )
 @click.option(
-    "--keep-stop-words",
-    is_flag=True,
-    help="solr: keep terms such as 'casa de banho'. The stop filter must follow the synonyms.",
+    "--terms/--texts", default=None, help="Search: whether each row of the vocabulary is one term."
 )
+@click.option(
+    "--stop-words",
+    type=click.Choice(["inside", "anywhere", "none"]),
+    help="Search: where a term may have them. Default: inside, as in 'casa de banho'.",
+)
+@click.option("--keep-stop-words", is_flag=True, hidden=True)
 @table_options("TEXT")
 @database_option
 def command(format: str, out: str, **options: Any) -> None:
     """Write a graph to the file OUT, or to standard output for -.
 
-    FORMAT is turtle, ntriples, wn-lmf, graphml, csv, tsv, parquet, pt-lkb or solr (synonyms for
-    Solr, Elasticsearch and OpenSearch). Text is compressed if OUT ends in .gz.
+    FORMAT is turtle, ntriples, wn-lmf, graphml, csv, tsv, parquet, pt-lkb or mythes. Search
+    synonyms are solr (also for Elasticsearch and OpenSearch), meilisearch, typesense, postgresql,
+    or review, a sheet to mark and import. Text is compressed if OUT ends in .gz.
     """
     done = export(open_database(), format, out, **options)
     for message in done.notes:

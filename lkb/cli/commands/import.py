@@ -19,6 +19,8 @@ from lkb.records import Edit
 def command(file: str, relation: str, table: Any, output_format: str) -> None:
     """Add a glossary: a table of word, relation, word, or of two words a row.
 
+    It also takes a marked sheet from `lkb export review`.
+
     If a row is wrong, nothing is added, unless --keep-going skips it.
     """
     edits = open_database().import_glossary(file, relation, table, say=note)
