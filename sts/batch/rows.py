@@ -55,8 +55,11 @@ class Batch(NamedTuple):
 
 def answer_columns(probabilities: bool) -> dict[str, str]:
     """Return the names and Arrow types of the columns that scoring adds."""
-    chances = [f"p_{label}" for label in LABELS] if probabilities else []
-    return {"score": "double", "entailment": "string"} | dict.fromkeys(chances, "double")
+    columns = {"score": "double", "entailment": "string"}
+    if probabilities:
+        columns |= {f"p_{label}": "double" for label in LABELS}
+        columns |= {"relation": "string", "p_contradiction": "double"}
+    return columns
 
 
 def kept_names(names: Iterable[str], added: Iterable[str]) -> list[str]:
@@ -68,10 +71,16 @@ def kept_names(names: Iterable[str], added: Iterable[str]) -> list[str]:
 def answer_cells(found: Predictions, probabilities: bool, skipped: Sequence[int]) -> list[Any]:
     """Return each row's answers, with None for the rows at `skipped`."""
     columns: list[Any] = [found.scores.round(DECIMALS).tolist(), found.labels()]
-    if probabilities and found.probabilities is None:
-        columns += [found.labels()] * len(LABELS)
-    elif probabilities and found.probabilities is not None:
-        columns += found.probabilities.round(DECIMALS).T.tolist()
+    if probabilities:
+        unknown = [None] * len(found.scores)
+        chances, denied = found.probabilities, found.contradictions
+        columns += (
+            [unknown] * len(LABELS) if chances is None else chances.round(DECIMALS).T.tolist()
+        )
+        columns += [
+            found.relations(),
+            unknown if denied is None else denied.round(DECIMALS).tolist(),
+        ]
     answers, blank, gaps = zip(*columns, strict=True), (None,) * len(columns), set(skipped)
     return [blank if n in gaps else next(answers) for n in range(len(found.scores) + len(gaps))]
 

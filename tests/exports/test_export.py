@@ -47,7 +47,8 @@ def test_standard_output_is_the_file(edited_kb, tmp_path, format):
 
 @pytest.mark.parametrize("format", [name for name in FORMATS if name != "wn-lmf"])
 def test_an_empty_selection_gives_an_empty_export(tiny_kb, tmp_path, format):
-    assert export(tiny_kb, format, tmp_path / "out", "tep", relation="hypernym").written == 0
+    out = tmp_path / {"mythes": "out.dat", "review": "out.csv"}.get(format, "out")
+    assert export(tiny_kb, format, out, "tep", relation="hypernym").written == 0
 
 
 def test_only_the_sources_of_the_graph_are_credited(tiny_kb, tmp_path):
@@ -60,8 +61,8 @@ def test_only_the_sources_of_the_graph_are_credited(tiny_kb, tmp_path):
     [
         (["yaml", "OUT"], "use one of: turtle"),
         (["csv", "OUT", "--graph", "redun9"], "no graph"),
-        (["csv", "OUT", "--limit", "2"], "only for the solr format"),
-        (["parquet", "-"], "not text"),
+        (["csv", "OUT", "--limit", "2"], "only for solr"),
+        (["parquet", "-"], "name a file"),
         (["solr", "OUT", "--relation", "antonym"], "only synonym"),
         (["solr", "OUT", "--vocabulary", "OUT"], "also an input"),
         (["solr", "OUT", "--vocabulary", "no-such-file.txt"], "no-such-file.txt"),

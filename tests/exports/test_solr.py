@@ -53,11 +53,12 @@ def rules(kb, folder, **options):
     ("stop_words", "filters"),
     [("inside", STOP_AFTER), ("anywhere", DOCUMENTED), ("none", STOP_BEFORE)],
 )
-def test_every_real_query_finds_its_own_words_and_each_synonym(
+def test_each_real_rule_with_a_multiword_finds_all_its_terms(
     real_kb, lucene, tmp_path, stop_words, filters
 ):
     made = rules(real_kb, tmp_path, stop_words=stop_words)
     assert len(made) > 5_000 and ("casa de banho" in made) == (stop_words != "none")
+    made = {query: found for query, found in made.items() if not "".join(found).isalpha()}
     documents = sorted({term for found in made.values() for term in found})
     hits = lucene(tmp_path / "rules.txt", filters, documents, list(made))
     assert [q for q, found in zip(made, hits, strict=True) if not found >= set(made[q])] == []

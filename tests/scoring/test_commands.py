@@ -11,9 +11,29 @@ SCORE = ("score", "--model", "cosine+")
 
 def test_one_pair(tiny_db):
     [row] = sts_json(*SCORE, "o carro", "o automóvel", "--probabilities", db=tiny_db)
-    assert list(row) == ["a", "b", "score", "entailment", "p_none", "p_entailment", "p_paraphrase"]
+    assert list(row)[:7] == [
+        "a",
+        "b",
+        "score",
+        "entailment",
+        "p_none",
+        "p_entailment",
+        "p_paraphrase",
+    ]
     expected = sts.load("cosine+", tiny_db).score("o carro", "o automóvel")
     assert row["score"] == pytest.approx(expected)
+
+
+def test_probabilities_bring_the_relation(tiny_db):
+    pair, text = (
+        ("Foi aprovado.", "Não foi aprovado."),
+        "a,b\n,x\nFoi aprovado.,Não foi aprovado.\n",
+    )
+    options = ("--model", "fast", "--pairs", "-", "--probabilities", "--keep-going")
+    skipped, row = sts_json("score", *options, db=tiny_db, stdin=text)
+    expected = sts.load("fast", tiny_db).entailment(*pair)
+    assert (skipped["relation"], row["relation"]) == (None, expected.relation)
+    assert row["p_contradiction"] == pytest.approx(expected.contradiction, abs=1e-5)
 
 
 def test_a_file_keeps_its_columns_and_order(tiny_db):

@@ -17,7 +17,6 @@ from lkb.exports.synonyms.terms import SearchTerms, engine_tokens
 from lkb.exports.synonyms.vocabulary import native_senses, site_vocabulary
 from lkb.graph.adjacency import Adjacency
 from lkb.io.tables.source import TableOptions
-from lkb.morphology.frequency import Frequencies
 from lkb.paths import StrPath
 from lkb.relations import BY_CODE, HYPERNYM, HYPONYM, SYNONYM, parse_relations
 from lkb.senses.inventory import Inventory, split
@@ -32,6 +31,7 @@ _RARE_ZIPF = 2.5
 # Old dictionaries list every loose synonym. Outside the core lexicon, a rule pays this for each
 # answer that its query has, and for each that its word has, ahead of the other; up to a few.
 _PER_BETTER_ANSWER, _MOST_BETTER_ANSWERS = 0.06, 5
+_LONGEST_RESPELLED = 3
 _EXAMPLES_IN_A_NOTE = 10
 
 
@@ -106,7 +106,7 @@ class Rules:
         least = selection.min_confidence
         self.least = DEFAULT_CONFIDENCE if least is None else least
         self.terms = SearchTerms(selection, stop_words)
-        self._zipf = Frequencies().zipf
+        self._zipf = self.terms.zipf
         self._spellings = cache(self.terms.of)
         self._inventory = Inventory(selection.snapshot)
         self._answers = cache(self._inventory.answers)
@@ -129,6 +129,14 @@ class Rules:
         key = answers_id(other, code)
         return next((sense for sense in senses if key in self._answers(sense.id)), None)
 
+    def _usual(self, word: int, other: int, code: int, in_core: bool) -> StoredSense | None:
+        """Return the sense in use of `word` that goes with `other`, if there is one."""
+        senses = self.senses_in_use(word)
+        # The order of a word's senses is only a guess where the core lexicon has no entry for it.
+        if in_core and not any(sense.example for sense in senses):
+            senses = [s for s in self._senses(word) if s.pos in {used.pos for used in senses}]
+        return self._with(senses, other, code)
+
     def _is_false_friend(self, query: str, sense: StoredSense) -> bool:
         """Whether only the other variety has `query` for this sense, while ours uses the word."""
         local = self.selection.snapshot.lookup.variety(self.selection.variety)
@@ -149,17 +157,19 @@ class Rules:
             if singular < 0 or (singular, each.found) in sure:
                 yield each
 
-    def _weighed(self, query: int, found: int, code: int) -> tuple[float, StoredSense | None]:
+    def _weighed(
+        self, query: int, found: int, code: int, in_core: bool
+    ) -> tuple[float, StoredSense | None]:
         """Return the share of its confidence that a relation keeps as a rule, and its sense."""
         back, words = BY_CODE[code].inverse, self.selection.words
         is_rare = min(map(self._zipf, engine_tokens(words[query])), default=0) < _RARE_ZIPF
         share = _RARE_WORD if is_rare else 1.0
-        sense = self._with(self.senses_in_use(found), query, back)
+        sense = self._usual(found, query, back, in_core)
         if sense is None:
             share, sense = share * _UNUSED_SENSE, self._with(self._senses(found), query, back)
         elif _is_rude(sense) or self._is_false_friend(words[query], sense):
             share *= _UNUSED_SENSE
-        if self._with(self.senses_in_use(query), found, code):
+        if self._usual(query, found, code, in_core):
             return share, sense
         # On a site that never uses the query's word, people who type it mean what the site has.
         is_free = self.site is not None and query not in self.site.senses
@@ -193,10 +203,10 @@ class Rules:
         keep &= allowed[edges.targets] | (by_user & (self.site is None))
         columns = queries, edges.targets, edges.relation, sure, by_user, edges.votes, edges.sources
         found = []
-        for query, target, code, confidence, own, votes, sources in zip(
-            *(column[keep].tolist() for column in columns), strict=True
+        for query, target, code, confidence, own, votes, sources, in_core in zip(
+            *(column[keep].tolist() for column in (*columns, edges.in_core())), strict=True
         ):
-            share, sense = self._weighed(query, target, code)
+            share, sense = self._weighed(query, target, code, in_core)
             confidence = 1.0 if own else round(confidence * share, 3)
             if confidence >= least:
                 found.append(Expansion(query, target, code, confidence, own, sense, votes, sources))
@@ -226,6 +236,7 @@ class Rules:
         """Return the rules in alphabetical order."""
         # A word with two spellings needs a rule even if it has no synonym.
         in_graph = np.diff(self.selection.adjacency.starts) > 0
+        in_graph &= [word.count(" ") < _LONGEST_RESPELLED for word in self.selection.words]
         added: dict[int, list[str]] = {
             word: []
             for word in self.selection.spellings()

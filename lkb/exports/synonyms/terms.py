@@ -32,7 +32,7 @@ class SearchTerms:
         self._stop_words = stop_words().union(_LUCENE_STOP_WORDS.split())
         rows = selection.snapshot.database.varieties()
         self._current = {form for row in rows if any(row[1:3]) for form in row[:3]}
-        self._zipf = Frequencies().zipf
+        self.zipf = Frequencies().zipf
 
     def is_safe(self, term: str) -> bool:
         """Whether Lucene can search with a rule that has this term.
@@ -48,7 +48,7 @@ class SearchTerms:
         return self._places == "anywhere" or self._stop_words.isdisjoint(tokens)
 
     def _in_use(self, form: str) -> bool:
-        seen = self._zipf(form) >= _LEAST_ZIPF_OF_AN_OLD_SPELLING and not _ETYMOLOGICAL.search(form)
+        seen = self.zipf(form) >= _LEAST_ZIPF_OF_AN_OLD_SPELLING and not _ETYMOLOGICAL.search(form)
         return seen or form in self._current
 
     def of(self, word: int) -> list[str]:

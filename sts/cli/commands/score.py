@@ -31,7 +31,11 @@ def _deliver(scored: "ScoredTable", out: str | None, output_format: str | None) 
 )
 @model_option
 @output_options("xml", metavar="FILE|DIR")
-@click.option("--probabilities", is_flag=True, help="Add the probability of each label.")
+@click.option(
+    "--probabilities",
+    is_flag=True,
+    help="Add each label's probability, and the relation, which can be contradiction.",
+)
 @jobs_option
 @click.option("--scheduler", metavar="ADDRESS", help="Score on this Dask cluster.")
 @table_options("A,B")
