@@ -42,7 +42,7 @@ FORMATS = {
     "tsv": Format("tabular.write_tsv", holds_credits=False),
     "parquet": Format("tabular.write_parquet", text=False),
     "pt-lkb": Format("triples.write_triples", "triples", holds_credits=False),
-    "mythes": Format("mythes.write_mythes", "libreoffice", "entries", False, text=False),
+    "mythes": Format("mythes.write_mythes", "libreoffice", "entries", text=False),
     "solr": _search_format("engines.write_solr", "elasticsearch opensearch lucene synonyms"),
     "meilisearch": _search_format("engines.write_meilisearch", holds_credits=False),
     "typesense": _search_format("engines.write_typesense", holds_credits=False),

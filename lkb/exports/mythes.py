@@ -42,7 +42,7 @@ _REGISTRATION = """<?xml version="1.0" encoding="UTF-8"?>
 def _entries(selection: Selection) -> Iterator[tuple[str, list[str]]]:
     """Yield each spelling of each word, with a line of synonyms for each of its senses."""
     snapshot, words = selection.snapshot, selection.words
-    edges = snapshot.adjacency(selection.graph.name, ("synonym",), selection.pos)
+    edges = selection.adjacency.where(selection.adjacency.relation == SYNONYM)
     least = DEFAULT_CONFIDENCE if selection.min_confidence is None else selection.min_confidence
     unfit = LABELS["obscene"] | LABELS["delicate"]
     labels, local = snapshot.vocabulary.labels, snapshot.lookup.variety(selection.variety)
@@ -90,6 +90,7 @@ def write_mythes(selection: Selection, out: StrPath) -> int:
         with replacing_file(out) as draft, replacing_file(Path(out).with_suffix(".idx")) as second:
             draft.write_bytes(data)
             second.write_bytes(index)
+        selection.notes.append("A .dat file has no place for credits: share `lkb sources` with it")
         return count
     parts = {
         "META-INF/manifest.xml": _MANIFEST,
