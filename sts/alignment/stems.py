@@ -31,7 +31,7 @@ def network_ids(vocabulary: Vocabulary, word: str) -> list[int]:
 
 
 def sureness(graph: Adjacency, edges: np.ndarray) -> np.ndarray:
-    """Votes decide it, as confidence depends on the core lexicon and the papers' measures must not."""
+    """Votes decide it, as confidence depends on the core lexicon, and the papers must not."""
     return np.where(graph.by_user(edges), _USERS_SURENESS, graph.votes[edges])
 
 

@@ -178,7 +178,43 @@ def test_the_end_of_a_long_text_counts(scorer):
     assert scorer.entailment(story, denied).label == "none"
     assert scorer.entailment(story, STORY[-1]).label == "entailment"
     assert scorer.entailment(STORY[-1], story).label == "none"
-    assert "gratuita" in scorer.explain(story, denied).factors[0].detail
+    assert scorer.explain(story, denied).factors[0].name == "negation"
+    assert scorer.explain(story, other_half).factors[0].name.startswith("passage")
+
+
+def test_shared_text_of_any_length_leaves_a_difference_as_it_is(scorer):
+    opening = " ".join(STORY * 2).split()
+    pairs = [
+        (f"{shared} Quero ativar o alarme.", f"{shared} Quero desativar o alarme.")
+        for count in (20, 40, 59, 60, 61, 62, 150)
+        for shared in [" ".join(opening[-count:])]
+    ]
+    found = scorer.predict(pairs)
+    assert np.ptp(found.scores) < 0.01 and found.scores[0] < 4
+    assert set(found.labels()) == {"none"}
+
+
+def test_no_length_makes_a_step(scorer):
+    first, second = " ".join(STORY).split(), " ".join(b for _, b, _ in CHANGES.values())
+    scores = scorer.score_pairs([(" ".join(first[:count]), second) for count in range(58, 72)])
+    assert np.abs(np.diff(scores)).max() < 0.2
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("👍", "👎"),
+        ("Gostei 😍", "Gostei 🤮"),
+        ("Я люблю чай", "Поезд опоздал"),
+        ("今天很冷", "我要喝水"),
+        ("https://um.pt/a", "https://outro.pt/b"),
+        ("Não, pode cobrar", "Não pode cobrar"),
+        ("naum recebi o boleto", "Recebi o boleto"),
+        ('<div class="x"><p>Bom preço.</p></div>', '<div class="x"><p>Tenho sono.</p></div>'),
+    ],
+)
+def test_what_only_looks_alike_is_not_implied(scorer, a, b):
+    assert scorer.entailment(a, b).label == "none" and scorer.score(a, b) < 4.2
 
 
 def test_long_texts_without_sentences_or_spaces(scorer):

@@ -1,0 +1,118 @@
+"""Contradictions, claims, embeddings and `large`, through Python and the command."""
+
+import importlib.util
+import json
+import pickle
+
+import numpy as np
+import pytest
+
+import sts
+from lkb.errors import InputError, ModelError
+from tests.scoring.sts_command import run_sts
+from tests.support import require
+
+SOURCE = (
+    "A piscina municipal abre às 8h, de terça a domingo. Não é permitido entrar sem touca. "
+    "O bilhete custa 3 euros. As crianças até aos seis anos não pagam."
+)
+CLAIMS = {
+    "O bilhete custa três euros.": ("supported", "O bilhete custa 3 euros."),
+    "O bilhete custa 30 euros.": ("contradicted", "O bilhete custa 3 euros."),
+    "É permitido entrar sem touca.": ("contradicted", "Não é permitido entrar sem touca."),
+    "Há aulas de hidroginástica para idosos.": ("unsupported", None),
+}
+
+
+@pytest.fixture(scope="module")
+def scorer(real_kb):
+    return sts.load("accurate", real_kb)
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "label", "relation"),
+    [
+        ("O pedido foi aceito.", "O pedido não foi aceito.", "none", "contradiction"),
+        ("O pedido foi aceito.", "Amanhã vou à praia.", "none", "neutral"),
+        ("Comprei uma mochila azul ontem.", "Comprei uma mochila.", "entailment", "entailment"),
+        ("vc pode me ligar hj?", "Você pode me ligar hoje?", "paraphrase", "paraphrase"),
+    ],
+)
+def test_the_relation_refines_the_label(scorer, a, b, label, relation):
+    found = pickle.loads(pickle.dumps(scorer.entailment(a, b)))
+    unpacked_label, probabilities = found
+    assert (unpacked_label, found.relation) == (label, relation)
+    assert list(probabilities) == ["none", "entailment", "paraphrase"]
+    assert 0 <= found.contradiction <= probabilities["none"]
+    assert scorer.explain(a, b).as_dict()["relation"] == relation
+    assert scorer.predict([(a, b)]).relations() == [relation]
+
+
+def test_a_model_that_cannot_tell_says_so(tiny_kb):
+    overlap = sts.load("cosine+", tiny_kb)
+    found = overlap.entailment("Chove muito.", "O banco fechou.")
+    assert (found.relation, found.contradiction) == ("neutral", None)
+    with pytest.raises(ModelError, match="cannot tell a contradiction"):
+        sts.check("Chove.", "Não chove.", overlap)
+
+
+def test_labelled_pairs_teach_a_contradiction(tiny_kb):
+    frames = [f"O {who} {verb} o plano {{}}" for who in ("cliente", "sócio", "aluno", "gestor") for verb in ("quer", "tem", "pediu", "paga", "usa", "renovou")]
+    kinds = {"com fatura": "contradiction", "com desconto": "neutral"}
+    pairs = [(f.format("pré-pago"), f.format(other)) for f in frames for other in kinds]
+    data = sts.LabelledPairs.of(pairs, labels=list(kinds.values()) * len(frames))
+    assert sts.train(data[:32], "fast", kb=tiny_kb).predict(pairs[32:]).relations() == list(kinds.values()) * 8
+
+
+@pytest.mark.parametrize("claim", CLAIMS)
+def test_a_claim_gets_its_verdict_and_the_sentence_that_shows_it(scorer, claim):
+    found, (verdict, evidence) = sts.check(claim, SOURCE, scorer), CLAIMS[claim]
+    assert found.verdict == verdict and found.evidence == SOURCE[slice(*found.span)]
+    assert evidence in (None, found.evidence)
+    assert sum(found.probabilities.values()) == pytest.approx(1)
+
+
+def test_one_false_sentence_spoils_a_claim(scorer):
+    claim = "O bilhete custa 3 euros. É permitido entrar sem touca."
+    assert sts.check(claim, SOURCE, scorer).verdict == "contradicted"
+
+
+def test_the_check_command(real_db, tmp_path):
+    (tmp_path / "source.txt").write_bytes(SOURCE.encode("cp1252"))
+    options = "--source-file", tmp_path / "source.txt", "--format", "json"
+    rows = json.loads(run_sts("check", *CLAIMS, *options, db=real_db).stdout)
+    assert [row["verdict"] for row in rows] == [verdict for verdict, _ in CLAIMS.values()]
+    assert "then its source" in run_sts("check", "Chove.", db=real_db).stderr
+
+
+def test_embeddings_are_unit_vectors_that_no_batch_changes():
+    texts = ["perdi a senha", "Não me lembro da palavra-passe.", "Qual é o prazo?", SOURCE * 9, "👍"]
+    vectors = sts.embed(texts)
+    assert vectors.dtype == np.float32 and np.linalg.norm(vectors, axis=1) == pytest.approx(1)
+    assert vectors[0] @ vectors[1] > vectors[0] @ vectors[2] + 0.3
+    assert np.array([sts.embed(text) for text in texts]) == pytest.approx(vectors, abs=1e-5)
+    assert sts.embed([]).shape == (0, 384)
+    with pytest.raises(InputError, match=r"texts\[1\] is empty"):
+        sts.embed(["olá", ""])
+
+
+def test_the_embed_command(tmp_path):
+    (tmp_path / "texts.csv").write_text("id;pergunta\n1;Qual é o prazo?\n", encoding="utf-8")
+    row = json.loads(run_sts("embed", "--file", tmp_path / "texts.csv", db=tmp_path).stdout)
+    assert row["embedding"] == pytest.approx(sts.embed(row["text"]), abs=1e-5)
+
+
+def test_large(real_kb, tmp_path):
+    require(importlib.util.find_spec("transformers"), "the large extra")
+    large = sts.load("large", real_kb)
+    pairs = [
+        ("vcs trocam peça com defeito?", "É possível substituir um artigo que veio estragado?"),
+        ("A multa foi paga pelo inquilino.", "O inquilino ainda não pagou a multa."),
+        (SOURCE * 3, "O bilhete custa três euros."),
+    ]
+    found = large.predict(pairs)
+    assert found.relations() == ["paraphrase", "contradiction", "entailment"]
+    assert [large.score(b, a) for a, b in pairs] == pytest.approx(found.scores, abs=1e-3)
+    assert large.explain(*pairs[1]).score == pytest.approx(found.scores[1], abs=1e-3)
+    large.save(tmp_path / "copy")
+    assert {"stack.onnx", "encoder.onnx"} < {path.name for path in (tmp_path / "copy").iterdir()}
