@@ -45,7 +45,7 @@ class _Unit(NamedTuple):
 
 
 def _units(table: str) -> dict[str, _Unit]:
-    units = {}
+    units: dict[str, _Unit] = {}
     for line in table.strip().splitlines():
         scale, size, singular, plural, *others = line.split()
         unit = _Unit(singular, plural, scale, int(size))

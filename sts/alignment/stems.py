@@ -12,6 +12,9 @@ from lkb.morphology.lists import stop_words
 from lkb.text.tokens import NEGATIONS, plain_stem
 from sts.alignment.matching import edges_between
 
+DEFAULT_GRAPH = "redun3"
+ALPHA, BETA = 0.75, 0.05
+"""What a word counts for when it is one relation away from the other text, and two."""
 _READINGS = 2
 _USERS_SURENESS = 255
 

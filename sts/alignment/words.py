@@ -182,7 +182,8 @@ class WordReader:
         if is_numeral(form):
             return Entry(form, form, form, NUMBER, centizipf=400)
         if _is_opaque(form):
-            return Entry(form, *[_FEELINGS.get(form, form)] * 2, OPAQUE, centizipf=300)
+            lemma = _FEELINGS.get(form, form)
+            return Entry(form, lemma, lemma, OPAQUE, centizipf=300)
         return self._unlisted(form)
 
     def _traits(self, entry: Entry) -> tuple[int, int]:

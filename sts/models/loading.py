@@ -4,15 +4,18 @@ import shutil
 import tempfile
 import weakref
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lkb.errors import LkbError, ModelError
 from lkb.graph.snapshot import Stamp, stamp
 from lkb.io.files import INCOMING, finish_replacing, naming
 from lkb.paths import DATA, StrPath, expanded
 from sts.models.folder import MANIFEST, read_manifest
-from sts.models.scorer import Scorer
 from sts.models.systems import DEFAULT_MODEL, SHIPPED, SYSTEMS, system_module
 from sts.network import Network, open_network
+
+if TYPE_CHECKING:
+    from sts.models.scorer import Scorer
 
 
 def model_path(model: StrPath) -> Path:
@@ -33,8 +36,8 @@ def _is_replaced(folder: Path, before: Stamp) -> bool:
     return (folder / INCOMING).exists() or stamp(str(folder / MANIFEST)) != before
 
 
-def load(model: StrPath = DEFAULT_MODEL, kb: Network = None) -> Scorer:
-    """Open "accurate", "fast", "jaccard+", "cosine+", or a folder that `sts train` wrote."""
+def load(model: StrPath = DEFAULT_MODEL, kb: Network = None) -> "Scorer":
+    """Open a shipped model by its name, such as "fast", or a folder that `sts train` wrote."""
     folder = model_path(model)
     while True:
         try:
@@ -56,7 +59,7 @@ def load(model: StrPath = DEFAULT_MODEL, kb: Network = None) -> Scorer:
                 return scorer
 
 
-def _read(folder: Path, kb: Network) -> Scorer:
+def _read(folder: Path, kb: Network) -> "Scorer":
     manifest = read_manifest(folder)
     if manifest.system not in SYSTEMS:
         raise ModelError(f"{folder} is a {manifest.system!r} model, which needs a newer lkb-pt")
@@ -76,7 +79,7 @@ def _read(folder: Path, kb: Network) -> Scorer:
     return scorer
 
 
-def pack(scorer: Scorer) -> dict[str, bytes]:
+def pack(scorer: "Scorer") -> dict[str, bytes]:
     """Return the files of the scorer's model folder."""
     with tempfile.TemporaryDirectory(prefix="sts-") as name, naming(name):
         folder = Path(name)
@@ -91,7 +94,7 @@ def write_files(files: dict[str, bytes], folder: Path) -> None:
         (folder / name).write_bytes(content)
 
 
-def unpack(files: dict[str, bytes], kb: Network) -> Scorer:
+def unpack(files: dict[str, bytes], kb: Network) -> "Scorer":
     """Load what `pack` returned. The files stay on disk for as long as the scorer lives."""
     folder = Path(tempfile.mkdtemp(prefix="sts-"))
     try:

@@ -11,6 +11,7 @@ from lkb.io.files import replacing_folder
 from lkb.paths import StrPath, expanded
 from sts.datasets.checks import MAX_CHARACTERS, Pair, checked_pair, checked_pairs
 from sts.models.folder import MANIFEST, Manifest, check_replaceable, write_manifest
+from sts.models.loading import pack, unpack
 from sts.results import HIGHEST, LABELS, LOWEST, Entailment, Explanation, Predictions, Reasons
 
 if TYPE_CHECKING:
@@ -54,7 +55,7 @@ class Scorer(ABC):
 
     def _explain(self, a: str, b: str) -> Reasons:
         """Override this where the system has an alignment of its own."""
-        from sts.models.overlap.alignment import align
+        from sts.alignment.stem_links import align
 
         return align(a, b, self.kb)
 
@@ -110,8 +111,6 @@ class Scorer(ABC):
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from sts.models.loading import pack, unpack
-
         return unpack, (pack(self), self.kb)
 
     def __repr__(self) -> str:

@@ -8,7 +8,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from lkb.errors import InputError
-from sts.models.overlap.measures import DEFAULT_GRAPH
+from sts.alignment.stems import DEFAULT_GRAPH
 from sts.models.settings import setting
 from sts.network import Network
 from sts.papers.catalogue import family_names

@@ -11,9 +11,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from lkb.errors import InputError
 from lkb.paths import StrPath
+from sts.alignment.stems import DEFAULT_GRAPH
 from sts.arrays import Array, Floats
 from sts.datasets.checks import Pair, checked_pairs
-from sts.models.overlap.measures import DEFAULT_GRAPH
 from sts.network import Network
 from sts.papers.analysis import SENTENCES_KEPT, known_sentences, parse_all
 from sts.papers.catalogue import FAMILIES, as_names, family_names

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from lkb import KnowledgeBase
-from sts.alignment.stems import sources_graph
+from sts.alignment.stems import ALPHA, BETA, DEFAULT_GRAPH, sources_graph
 from sts.datasets.checks import Pair, checked_pair, checked_pairs
 from sts.models.overlap.encoding import (
     NEGATION,
@@ -23,8 +23,6 @@ from sts.network import Network, open_network
 if TYPE_CHECKING:
     from lkb.graph.adjacency import Adjacency
 
-DEFAULT_GRAPH = "redun3"
-ALPHA, BETA = 0.75, 0.05
 # Forms of one lemma whose stems differ (fez, fazer) are as close as a relation makes two words.
 WEIGHTS = np.array([ALPHA, ALPHA, BETA])
 _FAR = len(WEIGHTS)

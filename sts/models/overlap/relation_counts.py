@@ -43,7 +43,7 @@ def count_relations(
         left, right, edges = edges_between(graph := sources_graph(snapshot, name), a, b)
         # Two words count once in each group, however many of its relations join them.
         left, _, groups = np.unique([left, right, _GROUP_OF_CODE[graph.relation[edges]]], axis=1)
-        np.add.at(counts, (a[0][left], number, groups), 1)
+        np.add.at(counts[:, number], (a[0][left], groups), 1)
     return counts
 
 

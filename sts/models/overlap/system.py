@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from lkb import KnowledgeBase
+from sts.alignment.stems import DEFAULT_GRAPH
 from sts.datasets.checks import Pair
 from sts.models.folder import Manifest
-from sts.models.overlap.measures import DEFAULT_GRAPH, WEIGHTS, Overlap, overlaps
+from sts.models.overlap.measures import WEIGHTS, Overlap, overlaps
 from sts.models.scorer import Scorer
 from sts.models.settings import setting
 from sts.results import HIGHEST, LABELS, LOWEST, Factor, Predictions, Reasons
@@ -72,7 +73,7 @@ class PlusScorer(Scorer):
         return Predictions(scores, odds / odds.sum(axis=1, keepdims=True))
 
     def _explain(self, a: str, b: str) -> Reasons:
-        from sts.models.overlap.alignment import align
+        from sts.alignment.stem_links import align
 
         found = self.overlap([(a, b)])
         counts = np.array([found.shared[0], *found.near[0, found.gammas[0].argmin()]])

@@ -5,7 +5,7 @@ leave the model as it was.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from scipy import optimize, sparse
@@ -28,10 +28,12 @@ from sts.models.shipped.adjustment import (
     label_shifts,
 )
 from sts.models.shipped.head import CONTRADICTION, LABEL_OF_CASE, Outputs
-from sts.models.shipped.model import FastScorer
 from sts.models.training import MIN_PAIRS, TrainOptions
 from sts.progress import track
 from sts.results import HIGHEST, LOWEST
+
+if TYPE_CHECKING:
+    from sts.models.shipped.model import FastScorer
 
 _SCORE_PENALTIES = (300.0, 30.0, 3.0, 0.3)
 _LABEL_PENALTIES = (100.0, 10.0, 1.0, 0.1)
@@ -168,7 +170,7 @@ def _fit_labels(features: _Features, data: LabelledPairs) -> tuple[int, np.ndarr
     return _best(fits, losses, rows, features.folds)
 
 
-def adapt(scorer: FastScorer, data: LabelledPairs, options: TrainOptions) -> FastScorer:
+def adapt(scorer: "FastScorer", data: LabelledPairs, options: TrainOptions) -> "FastScorer":
     aligner = scorer.aligner()
     pairs = [scorer.shortened(aligner.read(a, b, scorer.reads_spans)) for a, b in data.pairs]
     short = [n for n, pair in enumerate(pairs) if length(pair) <= MOST_WORDS]

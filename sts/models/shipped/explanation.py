@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from lkb.text.reader import PAUSE, QUESTION
 from lkb.text.tokens import NEGATIONS
@@ -10,9 +11,11 @@ from sts.alignment.aligner import Aligner
 from sts.alignment.matches import Match, find_matches
 from sts.alignment.passages import MOST_WORDS, length, match_passages
 from sts.alignment.words import FUNCTION_WORDS, Word, WordPair
-from sts.models.shipped.model import FastScorer
 from sts.models.shipped.rules import combined
 from sts.results import HIGHEST, Factor, Reasons, WordLink
+
+if TYPE_CHECKING:
+    from sts.models.shipped.model import FastScorer
 
 Span = tuple[int, int]
 Texts = tuple[str, str]
@@ -130,7 +133,7 @@ def _what_ifs(
 
 
 def _factors(
-    scorer: FastScorer, matches: list[Match], pair: WordPair, texts: Texts, aligner: Aligner
+    scorer: "FastScorer", matches: list[Match], pair: WordPair, texts: Texts, aligner: Aligner
 ) -> list[Factor]:
     what_ifs = list(_what_ifs(matches, pair, texts))
     pairs = [pair, *(changed for *_, changed in what_ifs)]
@@ -143,7 +146,7 @@ def _factors(
     return [*factors, Factor("network", float(score - unlinked), "against no relations at all")]
 
 
-def _passage_factors(scorer: FastScorer, texts: Texts, aligner: Aligner) -> list[Factor]:
+def _passage_factors(scorer: "FastScorer", texts: Texts, aligner: Aligner) -> list[Factor]:
     """The distance from the highest score is shared out among the passages, by their losses."""
     passages, answers = scorer.by_passages(*texts, aligner)
     losses = passages.shares() * (HIGHEST - answers.scores)
@@ -155,7 +158,7 @@ def _passage_factors(scorer: FastScorer, texts: Texts, aligner: Aligner) -> list
     return factors
 
 
-def explain(scorer: FastScorer, a: str, b: str) -> Reasons:
+def explain(scorer: "FastScorer", a: str, b: str) -> Reasons:
     aligner, texts = scorer.aligner(), (a, b)
     words = aligner.read(a, b, spans=True)
     parts = [words]

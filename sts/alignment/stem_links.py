@@ -9,8 +9,7 @@ from lkb import KnowledgeBase
 from lkb.graph.adjacency import Adjacency
 from lkb.relations import BY_CODE
 from lkb.text.tokens import Token, plain_stem, tokens
-from sts.alignment.stems import Unshared, sources_graph, sureness
-from sts.models.overlap.measures import ALPHA, BETA, DEFAULT_GRAPH
+from sts.alignment.stems import ALPHA, BETA, DEFAULT_GRAPH, Unshared, sources_graph, sureness
 from sts.results import Reasons, WordLink
 
 Match = tuple[str, str, dict[str, Any]]
