@@ -18,7 +18,7 @@ from lkb.morphology.spelling import unify
 from lkb.relations import BY_CODE
 from lkb.sources.catalogue import select
 from lkb.sources.gather import gather
-from lkb.sources.harvest import Harvest
+from lkb.sources.parsed import ParsedSource
 
 Triple = tuple[str, int, str]
 
@@ -27,21 +27,23 @@ EXTRACTED, YARDSTICK, MERGED = "dicionario-aberto", "papel", "pt-lkb"
 NOT_INDEPENDENT = (MERGED, "mythes-pt-pt")
 
 
-def unified_triples(harvests: Mapping[str, Harvest]) -> dict[str, set[Triple]]:
+def unified_triples(parsed_sources: Mapping[str, ParsedSource]) -> dict[str, set[Triple]]:
     """Return each source's distinct relations, in one spelling and the stored direction."""
-    forms = {name: list(map(normalise, harvest.words)) for name, harvest in harvests.items()}
+    forms = {name: list(map(normalise, parsed.words)) for name, parsed in parsed_sources.items()}
     attested = {form: 1 for words in forms.values() for form in words}
     spellings = unify(attested, Frequencies().zipf)
 
     def triples(name: str) -> Iterator[Triple]:
         words = [spellings[form].word if form in spellings else form for form in forms[name]]
-        for first, code, second in harvests[name].attestations[["a", "relation", "b"]].tolist():
+        for first, code, second in (
+            parsed_sources[name].attestations[["a", "relation", "b"]].tolist()
+        ):
             a, kind, b = words[first], BY_CODE[code], words[second]
             if a != b:
                 backwards = a > b if kind.symmetric else kind.inverse < code
                 yield (b, kind.inverse, a) if backwards else (a, code, b)
 
-    return {name: set(triples(name)) for name in harvests}
+    return {name: set(triples(name)) for name in parsed_sources}
 
 
 def agreement(name: str, triples: Mapping[str, set[Triple]]) -> dict[int, tuple[int, float]]:
@@ -59,7 +61,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data_dir", type=Path)
     found = gather(select(), parser.parse_args().data_dir / "sources", offline=True)
-    triples = unified_triples({n: h for n, h in found.items() if isinstance(h, Harvest)})
+    triples = unified_triples({n: h for n, h in found.items() if isinstance(h, ParsedSource)})
     ours, papel = agreement(EXTRACTED, triples), agreement(YARDSTICK, triples)
     print("| Relation | Extracted | In PT-LKB | Checkable | Agreement | PAPEL's agreement |")
     print("|---|--:|--:|--:|--:|--:|")

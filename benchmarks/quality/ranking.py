@@ -24,7 +24,7 @@ from lkb.relations import BY_NAME, HYPONYM
 from lkb.sources.catalogue import select
 from lkb.sources.core import SHIPPED, read_core
 from lkb.sources.gather import gather
-from lkb.sources.harvest import Harvest
+from lkb.sources.parsed import ParsedSource
 
 DEVELOPMENT_SET = Path(__file__).with_name("ranking-dev.tsv")
 JUDGED = Path(__file__).with_name("relations-judged.tsv")
@@ -81,8 +81,10 @@ def drafts(data_dir):
     """Yield the network of every source, and that of PT-LKB alone, which many users have."""
     for names in (select(), ["pt-lkb"]):
         found = gather(names, data_dir / "sources", offline=True)
-        harvests = {name: result for name, result in found.items() if isinstance(result, Harvest)}
-        yield assemble(harvests, read_core(SHIPPED))
+        parsed_sources = {
+            name: result for name, result in found.items() if isinstance(result, ParsedSource)
+        }
+        yield assemble(parsed_sources, read_core(SHIPPED))
 
 
 def answers_to(draft, word, relation):

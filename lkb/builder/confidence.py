@@ -43,7 +43,7 @@ def weight_columns(relation: np.ndarray) -> np.ndarray:
 
 
 def weights_name(draft: Draft) -> str:
-    return "with wordnets" if WORDNET in draft.harvests else "without wordnets"
+    return "with wordnets" if WORDNET in draft.parsed_sources else "without wordnets"
 
 
 def _weighed(

@@ -18,7 +18,7 @@ from lkb.pos import ADVERB, NAMES, NOUN
 from lkb.relations import ANTONYM, HYPERNYM, SYNONYM
 from lkb.sources.collector import attestations
 from lkb.sources.core import RUDE, VARIETIES, Core, CoreSense, Term
-from lkb.sources.harvest import Harvest
+from lkb.sources.parsed import ParsedSource
 from lkb.storage.layout import INTERJECTION, LABELS, VARIETY_MASK
 
 POS_BITS = {name: bit for bit, name in NAMES.items()} | {"interjection": INTERJECTION}
@@ -235,10 +235,10 @@ class Listed:
         return replace(network, pos=pos, own_pos=own_pos)
 
 
-def core_harvest(core: Core, links: Listed) -> Harvest:
+def core_source(core: Core, links: Listed) -> ParsedSource:
     """Return the core's relations, among the words of the vocabulary itself."""
     rows = attestations(links.word, links.relation, links.target, links.pos, links.pos)
     read = sum(map(len, core.senses.values())) + len(core.problems)
-    return Harvest(
+    return ParsedSource(
         [], rows, rows_read=read, skipped=+Counter({"malformed row": len(core.problems)})
     )

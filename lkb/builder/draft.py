@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lkb.builder.core import Listed, add_core_words, core_harvest
+from lkb.builder.core import Listed, add_core_words, core_source
 from lkb.builder.features import features
 from lkb.builder.forms import Forms
 from lkb.builder.network import Network, both_directions
@@ -13,12 +13,12 @@ from lkb.builder.vocabulary import Vocabulary, label_from_lists, make_vocabulary
 from lkb.builder.votes import Relations, merge
 from lkb.sources.catalogue import Source, catalogue
 from lkb.sources.core import CORE, Core
-from lkb.sources.harvest import Harvest
 from lkb.sources.own import OWN_SOURCE
+from lkb.sources.parsed import ParsedSource
 
 
 class Draft(NamedTuple):
-    harvests: dict[str, Harvest]
+    parsed_sources: dict[str, ParsedSource]
     sources: list[Source]
     """In the order of their bits."""
     vocabulary: Vocabulary
@@ -38,22 +38,24 @@ class Draft(NamedTuple):
         """Yield the features of the `attested` relations. The core has no part in them."""
         sources = [source for source in self.sources if source.name != CORE]
         return features(
-            self.network.where(self.attested()), self.vocabulary, self.harvests, sources
+            self.network.where(self.attested()), self.vocabulary, self.parsed_sources, sources
         )
 
 
-def assemble(harvests: dict[str, Harvest], core: Core | None) -> Draft:
-    """`harvests` gains the core's relations, as its last source."""
-    sources = {name: catalogue().get(name, OWN_SOURCE) for name in harvests}
-    vocabulary, ids = make_vocabulary(harvests, sources), {}
+def assemble(parsed_sources: dict[str, ParsedSource], core: Core | None) -> Draft:
+    """`parsed_sources` gains the core's relations, as its last source."""
+    sources = {name: catalogue().get(name, OWN_SOURCE) for name in parsed_sources}
+    vocabulary, ids = make_vocabulary(parsed_sources, sources), {}
     if core:
         vocabulary, ids = add_core_words(vocabulary, core)
     label_from_lists(vocabulary)
     listed = Listed(core, ids, vocabulary)
     if core:
-        sources[CORE], harvests[CORE] = catalogue()[CORE], core_harvest(core, listed)
+        sources[CORE], parsed_sources[CORE] = catalogue()[CORE], core_source(core, listed)
         vocabulary.ids[CORE] = np.arange(len(vocabulary.words), dtype=np.int32)
-    relations = merge(harvests, vocabulary.ids, list(sources.values()))
+    relations = merge(parsed_sources, vocabulary.ids, list(sources.values()))
     network = both_directions(relations, len(vocabulary.words))
     forms = Forms(vocabulary, network)
-    return Draft(harvests, list(sources.values()), vocabulary, relations, network, forms, listed)
+    return Draft(
+        parsed_sources, list(sources.values()), vocabulary, relations, network, forms, listed
+    )

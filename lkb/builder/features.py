@@ -15,7 +15,7 @@ from lkb.morphology.lists import stop_words
 from lkb.morphology.normal_form import unaccented
 from lkb.relations import ANTONYM, HYPERNYM, HYPONYM, SYNONYM
 from lkb.sources.catalogue import WORDNET, Source
-from lkb.sources.harvest import Harvest
+from lkb.sources.parsed import ParsedSource
 
 Features = Iterator[tuple[str, np.ndarray]]
 _SHARE_OF_NEXT_LEVEL = 0.8
@@ -168,14 +168,14 @@ def _matrix(cells: list[tuple[int, int, float]], rows: int, columns: int) -> spa
 
 
 def _main_synsets(
-    network: Network, vocabulary: Vocabulary, harvests: Mapping[str, Harvest]
+    network: Network, vocabulary: Vocabulary, parsed_sources: Mapping[str, ParsedSource]
 ) -> Features:
-    wordnet = harvests.get(WORDNET, Harvest())
+    wordnet = parsed_sources.get(WORDNET, ParsedSource())
     number = {synset.key: place for place, synset in enumerate(wordnet.synsets)}
     members = []
-    for name, harvest in harvests.items():
+    for name, parsed in parsed_sources.items():
         ids = vocabulary.ids[name].tolist()
-        for synset in harvest.synsets:
+        for synset in parsed.synsets:
             if synset.key in number:
                 members += [(ids[member], number[synset.key], 1.0) for member in synset.members]
     # A sense that several wordnets give a word is likelier its main one. Each row sums to 1.
@@ -207,12 +207,12 @@ def _main_synsets(
 
 
 def _in_first_definition(
-    network: Network, vocabulary: Vocabulary, harvests: Mapping[str, Harvest]
+    network: Network, vocabulary: Vocabulary, parsed_sources: Mapping[str, ParsedSource]
 ) -> np.ndarray:
     first: dict[int, str] = {}
-    for name, harvest in harvests.items():
+    for name, parsed in parsed_sources.items():
         ids = vocabulary.ids[name].tolist()
-        for definition in harvest.definitions:
+        for definition in parsed.definitions:
             first.setdefault(ids[definition.word], definition.text)
     known = vocabulary.spellings
     mentions = [
@@ -227,7 +227,7 @@ def _in_first_definition(
 def features(
     network: Network,
     vocabulary: Vocabulary,
-    harvests: Mapping[str, Harvest],
+    parsed_sources: Mapping[str, ParsedSource],
     sources: Sequence[Source],
 ) -> Features:
     """Yield each feature by name, scaled to about the range 0 to 1."""
@@ -239,7 +239,7 @@ def features(
     yield from _word_classes(network)
     yield from _neighbourhood(network, votes)
     yield from _usage(network, vocabulary.words)
-    yield from _main_synsets(network, vocabulary, harvests)
-    defining = _in_first_definition(network, vocabulary, harvests)
+    yield from _main_synsets(network, vocabulary, parsed_sources)
+    defining = _in_first_definition(network, vocabulary, parsed_sources)
     yield "defines the word", defining
     yield "defined by the word", defining[network.mirror]

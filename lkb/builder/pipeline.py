@@ -22,8 +22,8 @@ from lkb.records import SourceOutcome
 from lkb.sources.catalogue import catalogue, select, with_needs
 from lkb.sources.core import CORE, SHIPPED, Core, read_core
 from lkb.sources.gather import Missing, gather
-from lkb.sources.harvest import Harvest
-from lkb.sources.own import OWN_SOURCE, own_harvest
+from lkb.sources.own import OWN_SOURCE, own_source
+from lkb.sources.parsed import ParsedSource
 from lkb.storage import schema
 from lkb.storage.database import Database
 from lkb.storage.layout import LIKELY
@@ -85,7 +85,9 @@ def _advice(missing: Missing) -> str:
     )
 
 
-def _check_enough(found: Mapping[str, Harvest | Missing], current: list[str], path: Path) -> None:
+def _check_enough(
+    found: Mapping[str, ParsedSource | Missing], current: list[str], path: Path
+) -> None:
     missing = {name: result for name, result in found.items() if isinstance(result, Missing)}
     if lost := [name for name in current if name in missing]:
         advice = "".join(f"\n  {name}: {_advice(missing[name])}" for name in lost)
@@ -94,20 +96,22 @@ def _check_enough(found: Mapping[str, Harvest | Missing], current: list[str], pa
             f"{path} is unchanged, as this build would lose sources that it has:{advice}\n"
             f"To build it anyway, leave them out by name: {options}"
         )
-    if not any(isinstance(result, Harvest) and result.words for result in found.values()):
+    if not any(isinstance(result, ParsedSource) and result.words for result in found.values()):
         advice = "".join(f"\n  {name}: {_advice(result)}" for name, result in missing.items())
         raise SourceError(f"every source is missing, so nothing was built:{advice}")
 
 
-def _write(harvests: dict[str, Harvest], core: Core | None, request: Request) -> dict[str, int]:
+def _write(
+    parsed_sources: dict[str, ParsedSource], core: Core | None, request: Request
+) -> dict[str, int]:
     """Write the database, and return how many relations each source attests."""
     request.say("Unifying spellings and counting votes")
-    draft = assemble(harvests, core)
+    draft = assemble(parsed_sources, core)
     vocabulary, relations, network = draft.vocabulary, draft.relations, draft.network
     network.confidence = confidence(draft)
     request.say(f"Writing {len(relations.a):,} relations among {len(vocabulary.words):,} words")
     likely, classed = network.confidence >= LIKELY, draft.listed.with_classes(network)
-    source_rows = list(rows.sources(harvests, relations))
+    source_rows = list(rows.sources(parsed_sources, relations))
     tables = {
         schema.source: source_rows,
         schema.relation_type: rows.relation_types(),
@@ -119,10 +123,10 @@ def _write(harvests: dict[str, Harvest], core: Core | None, request: Request) ->
         schema.answers: rows.answers(vocabulary, classed, likely),
         schema.doubtful: rows.answers(vocabulary, classed, ~likely),
         schema.adjacency: rows.adjacency(network),
-        schema.synset: rows.synsets(harvests),
-        schema.synset_member: rows.synset_members(harvests, vocabulary),
-        schema.synset_link: rows.synset_links(harvests),
-        schema.definition: rows.definitions(harvests, vocabulary),
+        schema.synset: rows.synsets(parsed_sources),
+        schema.synset_member: rows.synset_members(parsed_sources, vocabulary),
+        schema.synset_link: rows.synset_links(parsed_sources),
+        schema.definition: rows.definitions(parsed_sources, vocabulary),
     }
     meta = {"words": str(len(vocabulary.words)), "likely": str(LIKELY)}
     with replacing_file(request.path) as file:
@@ -164,17 +168,19 @@ def run(request: Request) -> list[SourceOutcome]:
             [n for n in names if n != CORE], sources_dir, request.offline, request.show_progress
         )
         _check_enough(found, current, request.path)
-        harvests = {name: result for name, result in found.items() if isinstance(result, Harvest)}
-        found[OWN_SOURCE.name] = harvests[OWN_SOURCE.name] = own_harvest()
+        parsed_sources = {
+            name: result for name, result in found.items() if isinstance(result, ParsedSource)
+        }
+        found[OWN_SOURCE.name] = parsed_sources[OWN_SOURCE.name] = own_source()
         core = _core(sources_dir, request.without)
         for problem in core.problems if core else ():
             request.say(f"Skipped {problem}")
-        attested = _write(harvests, core, request)
-        found |= harvests
+        attested = _write(parsed_sources, core, request)
+        found |= parsed_sources
     return [
         SourceOutcome(name, "missing", 0, 0, {}, _advice(result))
         if isinstance(result, Missing)
         else SourceOutcome(name, "read", result.rows_read, attested[name], dict(result.skipped), "")
         for name, result in found.items()
-        if isinstance(result, Harvest) or not catalogue()[name].optional or request.only
+        if isinstance(result, ParsedSource) or not catalogue()[name].optional or request.only
     ]

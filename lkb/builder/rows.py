@@ -12,7 +12,7 @@ from lkb.builder.vocabulary import Vocabulary
 from lkb.builder.votes import Relations
 from lkb.morphology.normal_form import unaccented
 from lkb.relations import BY_CODE
-from lkb.sources.harvest import Harvest
+from lkb.sources.parsed import ParsedSource
 from lkb.storage import layout
 
 Row = tuple[Any, ...]
@@ -25,11 +25,11 @@ def _zipped(*columns: np.ndarray) -> Iterator[Row]:
         yield from zip(*parts, strict=True)
 
 
-def sources(harvests: Mapping[str, Harvest], relations: Relations) -> Iterator[Row]:
-    for place, (name, harvest) in enumerate(harvests.items()):
-        skipped = json.dumps(harvest.skipped, sort_keys=True)
+def sources(parsed_sources: Mapping[str, ParsedSource], relations: Relations) -> Iterator[Row]:
+    for place, (name, parsed) in enumerate(parsed_sources.items()):
+        skipped = json.dumps(parsed.skipped, sort_keys=True)
         attested = int(np.count_nonzero(relations.sources & (1 << place)))
-        yield place, name, harvest.rows_read, skipped, attested
+        yield place, name, parsed.rows_read, skipped, attested
 
 
 def relation_types() -> Iterable[Row]:
@@ -96,44 +96,50 @@ def adjacency(network: Network) -> Iterator[Row]:
         yield name, getattr(network, name).astype(kind).tobytes()
 
 
-def _numbered(harvests: Mapping[str, Harvest]) -> Iterator[tuple[int, str, Harvest, int]]:
-    """Yield each source's id, name and harvest, with the id of its first synset."""
+def _numbered(
+    parsed_sources: Mapping[str, ParsedSource],
+) -> Iterator[tuple[int, str, ParsedSource, int]]:
+    """Yield each source's id, name and content, with the id of its first synset."""
     first = 0
-    for place, (name, harvest) in enumerate(harvests.items()):
-        yield place, name, harvest, first
-        first += len(harvest.synsets)
+    for place, (name, parsed) in enumerate(parsed_sources.items()):
+        yield place, name, parsed, first
+        first += len(parsed.synsets)
 
 
-def synsets(harvests: Mapping[str, Harvest]) -> Iterator[Row]:
-    for source, _, harvest, first in _numbered(harvests):
-        for number, synset in enumerate(harvest.synsets, first):
+def synsets(parsed_sources: Mapping[str, ParsedSource]) -> Iterator[Row]:
+    for source, _, parsed, first in _numbered(parsed_sources):
+        for number, synset in enumerate(parsed.synsets, first):
             english = "\t".join(synset.english) or None
             yield number, source, synset.key, synset.pos, synset.definition, english
 
 
-def synset_members(harvests: Mapping[str, Harvest], vocabulary: Vocabulary) -> Iterator[Row]:
-    for _, name, harvest, first in _numbered(harvests):
+def synset_members(
+    parsed_sources: Mapping[str, ParsedSource], vocabulary: Vocabulary
+) -> Iterator[Row]:
+    for _, name, parsed, first in _numbered(parsed_sources):
         ids = vocabulary.ids[name].tolist()
-        for number, synset in enumerate(harvest.synsets, first):
+        for number, synset in enumerate(parsed.synsets, first):
             weights = synset.weights or (1.0,) * len(synset.members)
             members = sorted(zip(map(ids.__getitem__, synset.members), weights, strict=True))
             # Two spellings of one member keep the higher weight, which sorts last.
             yield from ((number, word, weight) for word, weight in dict(members).items())
 
 
-def synset_links(harvests: Mapping[str, Harvest]) -> Iterator[Row]:
-    for _, _, harvest, first in _numbered(harvests):
-        number = {synset.key: place for place, synset in enumerate(harvest.synsets, first)}
+def synset_links(parsed_sources: Mapping[str, ParsedSource]) -> Iterator[Row]:
+    for _, _, parsed, first in _numbered(parsed_sources):
+        number = {synset.key: place for place, synset in enumerate(parsed.synsets, first)}
         links = set()
-        for a, code, b in harvest.synset_links:
+        for a, code, b in parsed.synset_links:
             if a in number and b in number:
                 link = (code, number[a], number[b])
                 links.add(min(link, (BY_CODE[code].inverse, number[b], number[a])))
         yield from sorted((a, code, b) for code, a, b in links)
 
 
-def definitions(harvests: Mapping[str, Harvest], vocabulary: Vocabulary) -> Iterator[Row]:
-    for source, name, harvest, _ in _numbered(harvests):
+def definitions(
+    parsed_sources: Mapping[str, ParsedSource], vocabulary: Vocabulary
+) -> Iterator[Row]:
+    for source, name, parsed, _ in _numbered(parsed_sources):
         ids = vocabulary.ids[name].tolist()
-        for definition in harvest.definitions:
+        for definition in parsed.definitions:
             yield None, ids[definition.word], source, definition.pos, definition.text

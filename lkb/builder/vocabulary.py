@@ -16,7 +16,7 @@ from lkb.morphology.spelling import Spelling, unify
 from lkb.morphology.varieties import exclusive_words
 from lkb.records import Entry
 from lkb.sources.catalogue import Source
-from lkb.sources.harvest import Harvest
+from lkb.sources.parsed import ParsedSource
 from lkb.storage.layout import LABELS
 
 
@@ -31,7 +31,7 @@ class Vocabulary:
     spellings: dict[str, int]
     """Every attested or modern spelling, with its word."""
     ids: dict[str, np.ndarray]
-    """For each source, the id of each word of its harvest."""
+    """For each source, the id of each word of its parsed source."""
     core_classes: dict[int, int] = field(default_factory=dict)
     """The parts of speech of the words that only the core has."""
     capitalised: dict[int, str] = field(default_factory=dict)
@@ -80,17 +80,17 @@ class DraftLexicon:
         }
 
 
-def _count_uses(harvest: Harvest, part_of_speech: int | None = None) -> np.ndarray:
-    rows, uses = harvest.attestations, np.zeros(len(harvest.words), np.int64)
+def _count_uses(parsed: ParsedSource, part_of_speech: int | None = None) -> np.ndarray:
+    rows, uses = parsed.attestations, np.zeros(len(parsed.words), np.int64)
     for end in "ab":
         chosen = slice(None) if part_of_speech is None else rows[f"pos_{end}"] == part_of_speech
         uses += np.bincount(rows[end][chosen], minlength=len(uses))
     return uses
 
 
-def _headwords(harvest: Harvest, source: Source) -> np.ndarray:
-    found = np.full(len(harvest.words), source.edited)
-    agreed = harvest.attestations[harvest.attestations["count"] > 1]
+def _headwords(parsed: ParsedSource, source: Source) -> np.ndarray:
+    found = np.full(len(parsed.words), source.edited)
+    agreed = parsed.attestations[parsed.attestations["count"] > 1]
     found[agreed["a"]] = found[agreed["b"]] = True
     return found
 
@@ -98,11 +98,13 @@ def _headwords(harvest: Harvest, source: Source) -> np.ndarray:
 class _Draft:
     """The words before plurals are filed under their lemmas."""
 
-    def __init__(self, harvests: Mapping[str, Harvest], sources: Mapping[str, Source]) -> None:
-        forms = {name: [normalise(word) for word in h.words] for name, h in harvests.items()}
+    def __init__(
+        self, parsed_sources: Mapping[str, ParsedSource], sources: Mapping[str, Source]
+    ) -> None:
+        forms = {name: [normalise(word) for word in h.words] for name, h in parsed_sources.items()}
         attested: Counter[str] = Counter()
-        for name, harvest in harvests.items():
-            for form, uses in zip(forms[name], _count_uses(harvest).tolist(), strict=True):
+        for name, parsed in parsed_sources.items():
+            for form, uses in zip(forms[name], _count_uses(parsed).tolist(), strict=True):
                 attested[form] += uses
         frequencies = Frequencies()
         self.unified = unify(attested, frequencies.zipf)
@@ -126,10 +128,10 @@ class _Draft:
 
         self.headword = np.zeros(len(self.words), bool)
         self.uses = np.zeros((len(self.words), len(pos.NAMES) + 1), np.int64)
-        for name, harvest in harvests.items():
-            self.headword[self.ids[name][_headwords(harvest, sources[name])]] = True
+        for name, parsed in parsed_sources.items():
+            self.headword[self.ids[name][_headwords(parsed, sources[name])]] = True
             for column, bit in enumerate([*pos.NAMES, None]):
-                np.add.at(self.uses[:, column], self.ids[name], _count_uses(harvest, bit))
+                np.add.at(self.uses[:, column], self.ids[name], _count_uses(parsed, bit))
 
     def lemma_ids(self) -> np.ndarray:
         """Return each word's own id or, for a plural that only noisy sources list, its lemma's."""
@@ -144,9 +146,9 @@ class _Draft:
         return lemma_ids
 
 
-def _label(vocabulary: Vocabulary, harvests: Mapping[str, Harvest]) -> None:
-    for name, harvest in harvests.items():
-        for word, label in harvest.labels:
+def _label(vocabulary: Vocabulary, parsed_sources: Mapping[str, ParsedSource]) -> None:
+    for name, parsed in parsed_sources.items():
+        for word, label in parsed.labels:
             vocabulary.labels[vocabulary.ids[name][word]] |= LABELS[label]
 
 
@@ -158,8 +160,10 @@ def label_from_lists(vocabulary: Vocabulary) -> None:
             vocabulary.labels[vocabulary.spellings[form]] |= LABELS[label]
 
 
-def make_vocabulary(harvests: Mapping[str, Harvest], sources: Mapping[str, Source]) -> Vocabulary:
-    draft = _Draft(harvests, sources)
+def make_vocabulary(
+    parsed_sources: Mapping[str, ParsedSource], sources: Mapping[str, Source]
+) -> Vocabulary:
+    draft = _Draft(parsed_sources, sources)
     lemma_ids = draft.lemma_ids()
     kept = lemma_ids == np.arange(len(lemma_ids))
     final_ids = (np.cumsum(kept) - 1)[lemma_ids].astype(np.int32)
@@ -174,5 +178,5 @@ def make_vocabulary(harvests: Mapping[str, Harvest], sources: Mapping[str, Sourc
         spellings=spellings,
         ids={name: final_ids[ids] for name, ids in draft.ids.items()},
     )
-    _label(vocabulary, harvests)
+    _label(vocabulary, parsed_sources)
     return vocabulary

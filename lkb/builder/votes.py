@@ -9,7 +9,7 @@ from lkb import pos
 from lkb.relations import BY_CODE
 from lkb.sources.catalogue import Source
 from lkb.sources.core import CORE
-from lkb.sources.harvest import ATTESTATION, Harvest
+from lkb.sources.parsed import ATTESTATION, ParsedSource
 
 INVERSE = np.zeros(256, np.uint8)
 INVERSE[list(BY_CODE)] = [kind.inverse for kind in BY_CODE.values()]
@@ -30,8 +30,8 @@ class Relations:
     """PT-LKB's own count, and 0 where it lacks the relation."""
 
 
-def _in_stored_direction(harvest: Harvest, ids: np.ndarray) -> np.ndarray:
-    rows = harvest.attestations
+def _in_stored_direction(parsed: ParsedSource, ids: np.ndarray) -> np.ndarray:
+    rows = parsed.attestations
     a, b, relation = ids[rows["a"]], ids[rows["b"]], rows["relation"]
     inverse = INVERSE[relation]
     turn = (inverse < relation) | ((inverse == relation) & (a > b))
@@ -41,7 +41,7 @@ def _in_stored_direction(harvest: Harvest, ids: np.ndarray) -> np.ndarray:
     stored["pos_a"] = np.where(turn, rows["pos_b"], rows["pos_a"])
     stored["pos_b"] = np.where(turn, rows["pos_a"], rows["pos_b"])
     if loops := int((a == b).sum()):
-        harvest.skipped["relates a word to itself"] += loops
+        parsed.skipped["relates a word to itself"] += loops
     different: np.ndarray = stored[a != b]
     return different
 
@@ -73,9 +73,13 @@ def count_votes(
 
 
 def merge(
-    harvests: Mapping[str, Harvest], ids: Mapping[str, np.ndarray], sources: Sequence[Source]
+    parsed_sources: Mapping[str, ParsedSource],
+    ids: Mapping[str, np.ndarray],
+    sources: Sequence[Source],
 ) -> Relations:
-    parts = [_in_stored_direction(harvests[source.name], ids[source.name]) for source in sources]
+    parts = [
+        _in_stored_direction(parsed_sources[source.name], ids[source.name]) for source in sources
+    ]
     rows = np.concatenate(parts)
     source_of_row = np.repeat(np.arange(len(parts), dtype=np.uint8), [len(part) for part in parts])
     del parts

@@ -18,8 +18,8 @@ from lkb.relations import HYPERNYM
 from lkb.sources.catalogue import WORDNET, catalogue
 from lkb.sources.core import LINKS_FILE, SHIPPED, CoreSense, link_key, read_core
 from lkb.sources.gather import gather
-from lkb.sources.harvest import Harvest, Synset
 from lkb.sources.locate import Missing, locate
+from lkb.sources.parsed import ParsedSource, Synset
 from lkb.sources.wordnet import read_wordnet
 
 _ALIGNED = ("own-pt", "pulo", "wiktionary")
@@ -51,9 +51,9 @@ class _Linker:
                 self._above[lower].append(higher)
         self._portuguese: dict[str, Counter[str]] = defaultdict(Counter)
         self._english: dict[str, set[str]] = defaultdict(set)
-        for harvest in gather(_ALIGNED, sources_dir, True).values():
-            for synset in harvest.synsets if isinstance(harvest, Harvest) else ():
-                for word in (harvest.words[member].lower() for member in synset.members):  # type: ignore[union-attr]
+        for parsed in gather(_ALIGNED, sources_dir, True).values():
+            for synset in parsed.synsets if isinstance(parsed, ParsedSource) else ():
+                for word in (parsed.words[member].lower() for member in synset.members):  # type: ignore[union-attr]
                     self._portuguese[synset.key][word] += 1
                     known = self._synsets.get(synset.key)
                     self._english[word].update(map(_stem, known.english[:1] if known else ()))

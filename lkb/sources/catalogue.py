@@ -1,12 +1,14 @@
-"""The sources that a build can read, as data/sources.toml describes them."""
+"""The sources that a build can read, as data/sources.toml describes them, and their downloads."""
 
+import hashlib
 import tomllib
 from collections.abc import Iterable, Mapping
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from lkb.errors import InputError
-from lkb.paths import DATA
+from lkb.paths import DATA, cache_path
 
 WORDNET = "wordnet-3.0"
 
@@ -112,3 +114,25 @@ def select(
     if not chosen & usual:
         raise InputError("no source of words is left to read; name at least one")
     return [name for name in sources if name in chosen]
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def download_folder(source: Source) -> Path:
+    return cache_path() / "downloads" / source.name
+
+
+def _is_whole(path: Path, expected: Download) -> bool:
+    try:
+        return checksum(path) == expected.sha256 if expected.sha256 else path.is_file()
+    except OSError:
+        return False
+
+
+def still_to_fetch(source: Source) -> list[Download]:
+    """Return the source's files that the cache lacks or holds damaged."""
+    folder = download_folder(source)
+    return [file for file in source.downloads if not _is_whole(folder / file.name, file)]

@@ -1,4 +1,4 @@
-"""Builds a Harvest for a reader: numbers the words, expands synsets, and counts what is skipped."""
+"""Collects what a reader finds: numbers the words, expands synsets, and counts what is skipped."""
 
 import re
 import unicodedata
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lkb.relations import SYNONYM
-from lkb.sources.harvest import ATTESTATION, Harvest, Synset
+from lkb.sources.parsed import ATTESTATION, ParsedSource, Synset
 
 NO_WORD = -1
 MALFORMED = "malformed row"
@@ -98,9 +98,9 @@ def word_pairs(synsets: Sequence[Synset], links: ArrayLike) -> np.ndarray:
 
 class Collector:
     def __init__(self) -> None:
-        self.harvest = Harvest()
-        self.number = _Numbers(self.harvest.words).__getitem__
-        """Returns a raw word's index in the harvest, or NO_WORD."""
+        self.parsed = ParsedSource()
+        self.number = _Numbers(self.parsed.words).__getitem__
+        """Returns a raw word's index in the parsed source, or NO_WORD."""
         self._batches: list[np.ndarray] = []
         self._keys: set[str] = set()
         self._singles: list[tuple[int, int, int, int, int, int]] = []
@@ -109,11 +109,11 @@ class Collector:
         return np.fromiter(map(self.number, words), np.int32)
 
     def count(self, rows: int = 1) -> None:
-        self.harvest.rows_read += rows
+        self.parsed.rows_read += rows
 
     def skip(self, reason: str, rows: int = 1) -> None:
         if rows:
-            self.harvest.skipped[reason] += int(rows)
+            self.parsed.skipped[reason] += int(rows)
 
     def relate(self, a: str, relation: int, b: str, pos_a: int, pos_b: int) -> None:
         self._singles.append((self.number(a), relation, self.number(b), pos_a, pos_b, 1))
@@ -140,20 +140,20 @@ class Collector:
             self.skip("synset whose key was used before")
         elif synset.members:
             self._keys.add(synset.key)
-            self.harvest.synsets.append(synset)
+            self.parsed.synsets.append(synset)
 
     def link(self, first: str, relation: int, second: str) -> None:
         """Relate two synsets by key, and so their members."""
-        self.harvest.synset_links.append((first, relation, second))
+        self.parsed.synset_links.append((first, relation, second))
 
-    def finish(self) -> Harvest:
-        harvest = self.harvest
+    def finish(self) -> ParsedSource:
+        parsed = self.parsed
         self.extend(np.array(self._singles, ATTESTATION))
-        place = {synset.key: position for position, synset in enumerate(harvest.synsets)}
-        whole = [link for link in harvest.synset_links if link[0] in place and link[2] in place]
-        self.skip("link to a synset that is not there", len(harvest.synset_links) - len(whole))
-        harvest.synset_links = whole
-        links = [(position, SYNONYM, position) for position in range(len(harvest.synsets))]
+        place = {synset.key: position for position, synset in enumerate(parsed.synsets)}
+        whole = [link for link in parsed.synset_links if link[0] in place and link[2] in place]
+        self.skip("link to a synset that is not there", len(parsed.synset_links) - len(whole))
+        parsed.synset_links = whole
+        links = [(position, SYNONYM, position) for position in range(len(parsed.synsets))]
         links += [(place[first], relation, place[second]) for first, relation, second in whole]
-        harvest.attestations = np.concatenate([*self._batches, word_pairs(harvest.synsets, links)])
-        return harvest
+        parsed.attestations = np.concatenate([*self._batches, word_pairs(parsed.synsets, links)])
+        return parsed

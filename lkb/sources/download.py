@@ -14,8 +14,7 @@ from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TransferSpeedColumn
 
 from lkb.errors import InputError, SourceError
-from lkb.sources.cache import download_folder, still_to_fetch
-from lkb.sources.catalogue import Download, Source
+from lkb.sources.catalogue import Download, Source, download_folder, still_to_fetch
 from lkb.sources.files import MEGABYTE, members
 from lkb.sources.transfer import Client, download_wheel, host_of, save
 

@@ -1,4 +1,4 @@
-"""Dictionaries' marks of register and region, as the labels that a harvest carries."""
+"""Dictionaries' marks of register and region, as the labels that a parsed source carries."""
 
 import re
 from collections.abc import Iterable

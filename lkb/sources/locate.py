@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from lkb.errors import InputError, SourceError
 from lkb.paths import StrPath, cache_path, expanded
-from lkb.sources.cache import download_folder, still_to_fetch
-from lkb.sources.catalogue import Source
+from lkb.sources.catalogue import Source, download_folder, still_to_fetch
 from lkb.sources.files import SourceFile, find_files
 
 

@@ -7,7 +7,7 @@ from lkb.relations import SYNONYM
 from lkb.sources.catalogue import Source
 
 if TYPE_CHECKING:
-    from lkb.sources.harvest import Harvest
+    from lkb.sources.parsed import ParsedSource
 
 OWN_SOURCE = Source(
     name="varieties",
@@ -22,13 +22,13 @@ OWN_SOURCE = Source(
 )
 
 
-def own_harvest() -> "Harvest":
+def own_source() -> "ParsedSource":
     import numpy as np
 
-    from lkb.sources.harvest import ATTESTATION, Harvest
+    from lkb.sources.parsed import ATTESTATION, ParsedSource
 
     pairs = variety_pairs()
     words = list(dict.fromkeys(word for pair in pairs for word in pair[:2]))
     place = {word: index for index, word in enumerate(words)}
     rows = [(place[pt], SYNONYM, place[br], pos, pos, 1) for pt, br, pos in pairs]
-    return Harvest(words, np.array(rows, ATTESTATION), rows_read=len(pairs))
+    return ParsedSource(words, np.array(rows, ATTESTATION), rows_read=len(pairs))

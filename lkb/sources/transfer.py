@@ -16,8 +16,7 @@ import urllib3
 
 from lkb.errors import SourceError
 from lkb.io.files import replacing_file
-from lkb.sources.cache import checksum
-from lkb.sources.catalogue import Download
+from lkb.sources.catalogue import Download, checksum
 
 CONNECT_SECONDS = 3.0
 READ_SECONDS = 10.0

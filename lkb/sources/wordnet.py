@@ -11,7 +11,7 @@ from lkb.pos import parse_pos
 from lkb.relations import BY_NAME, HYPERNYM
 from lkb.sources.collector import MALFORMED, word_pairs
 from lkb.sources.files import SourceFile
-from lkb.sources.harvest import Harvest, Synset
+from lkb.sources.parsed import ParsedSource, Synset
 
 _LETTERS = {"data.noun": "n", "data.verb": "v", "data.adj": "a", "data.adv": "r"}
 # Inverse pointers (~, %p, -c and so on) repeat these from the other end. Region and usage (;r, ;u)
@@ -85,7 +85,7 @@ def _parse(key: str, line: str) -> tuple[Synset, list[Link]]:
     return Synset(key, _POS[own_letter], (), (), definition, english), links
 
 
-def align_by_ili(files: Sequence[SourceFile], aligned: Harvest) -> None:
+def align_by_ili(files: Sequence[SourceFile], aligned: ParsedSource) -> None:
     """Give WordNet's keys to the synsets that have ILI ids.
 
     The ILI numbers WordNet 3.0's synsets from 1, by offset: adjectives, adverbs, verbs, nouns.
@@ -100,7 +100,7 @@ def align_by_ili(files: Sequence[SourceFile], aligned: Harvest) -> None:
     aligned.interlingual = {key: aligned.interlingual[own] for own, key in keys.items()}
 
 
-def read_wordnet(files: Sequence[SourceFile], keys: Collection[str] | None) -> Harvest:
+def read_wordnet(files: Sequence[SourceFile], keys: Collection[str] | None) -> ParsedSource:
     """Return the synsets with these keys (or all), their ancestors, and the links among them."""
     lines = _lines_by_key(files)
     keys = list(lines) if keys is None else keys
@@ -109,7 +109,7 @@ def read_wordnet(files: Sequence[SourceFile], keys: Collection[str] | None) -> H
             f"{files[0].path.parent} lacks {absent:,} synsets that the Portuguese wordnets use, so "
             "it is not all of Princeton's WordNet 3.0 (Debian's copy has other offsets); replace it"
         )
-    harvest = Harvest(rows_read=len(lines))
+    parsed = ParsedSource(rows_read=len(lines))
     synsets: dict[str, Synset] = {}
     links: list[Link] = []
     waiting = sorted(keys)
@@ -120,20 +120,20 @@ def read_wordnet(files: Sequence[SourceFile], keys: Collection[str] | None) -> H
         try:
             synsets[key], own_links = _parse(key, line)
         except (ValueError, OverflowError):
-            harvest.skipped[MALFORMED] += 1
+            parsed.skipped[MALFORMED] += 1
             continue
         links += own_links
         waiting += [other for _, relation, other in own_links if relation == HYPERNYM]
     if lines:
-        harvest.skipped["synset with no Portuguese word at or below it"] = len(lines)
-    harvest.synsets = [synsets[key] for key in sorted(synsets)]
-    harvest.synset_links = [
+        parsed.skipped["synset with no Portuguese word at or below it"] = len(lines)
+    parsed.synsets = [synsets[key] for key in sorted(synsets)]
+    parsed.synset_links = [
         link for link in dict.fromkeys(links) if link[2] in synsets and link[0] != link[2]
     ]
-    return harvest
+    return parsed
 
 
-def project(wordnet: Harvest, aligned: Harvest) -> None:
+def project(wordnet: ParsedSource, aligned: ParsedSource) -> None:
     """Add to `aligned` the word relations that WordNet's links between its synsets imply."""
     place = {synset.key: position for position, synset in enumerate(aligned.synsets)}
     links = [

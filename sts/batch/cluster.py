@@ -15,8 +15,8 @@ from typing import Any
 from distributed import Client, KilledWorker, WorkerPlugin, get_worker
 
 from lkb.errors import InputError, LkbError
+from sts.batch.bundle import bundle, open_bundle
 from sts.batch.engine import Answer
-from sts.batch.shipment import open_shipment, shipment
 from sts.datasets.checks import Pair
 from sts.models.scorer import Scorer
 from sts.results import Predictions
@@ -34,7 +34,7 @@ class ScorerPlugin(WorkerPlugin):  # type: ignore[misc]
 
     def __init__(self, scorer: Scorer, name: str) -> None:
         self.name, self._release = name, version("lkb-pt")
-        self._files = shipment(scorer)
+        self._files = bundle(scorer)
         self._scorer: Scorer | None = None
 
     def setup(self, worker: Any) -> None:
@@ -46,7 +46,7 @@ class ScorerPlugin(WorkerPlugin):  # type: ignore[misc]
             if self._scorer is None and (own := version("lkb-pt")) != self._release:
                 raise LkbError(f"a worker has lkb-pt {own}; install {self._release} on them all")
             if self._scorer is None:
-                self._scorer, self._files = open_shipment(self._files, self._folder), {}
+                self._scorer, self._files = open_bundle(self._files, self._folder), {}
             return self._scorer
 
     def teardown(self, worker: Any) -> None:

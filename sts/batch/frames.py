@@ -14,9 +14,9 @@ from lkb.io.tables.columns import ColumnChoice
 from lkb.io.tables.read import SAMPLE_ROWS
 from lkb.io.tables.roles import cell_text
 from lkb.paths import StrPath
+from sts.batch.bundle import fingerprint
 from sts.batch.cores import predict_on_cores
 from sts.batch.rows import answer_cells, answer_columns, kept_names
-from sts.batch.shipment import fingerprint
 from sts.datasets.checks import checked_pair
 from sts.datasets.pair_files import FIRST, SECOND
 from sts.models.loading import load

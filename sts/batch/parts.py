@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 from lkb.errors import InputError
 from lkb.io.files import check_replaceable_folder
 from lkb.io.tables.save import FILE_FORMATS, named_format
+from sts.batch.bundle import fingerprint
 from sts.batch.engine import in_order
 from sts.batch.rows import Batch, Job, ScoredTable, read_batches
-from sts.batch.shipment import fingerprint
 from sts.datasets.checks import Pair
 from sts.datasets.pair_files import open_pairs
 from sts.progress import progress_bar

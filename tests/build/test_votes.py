@@ -9,7 +9,7 @@ from lkb.morphology.normal_form import normalise
 from lkb.relations import BY_CODE, BY_NAME
 from lkb.sources.catalogue import catalogue, select
 from lkb.sources.gather import gather
-from lkb.sources.harvest import Harvest
+from lkb.sources.parsed import ParsedSource
 from tests.support import TINY_SOURCES
 
 TEN = {"papel", "tep", "own-pt", "pulo", "dicionario-aberto", "mythes-pt-pt"}
@@ -24,14 +24,14 @@ def either_way(a, relation, b):
 def recount(kb, sources_dir):
     """Count the votes again with sets and dictionaries."""
     attesting, merged_count = defaultdict(set), defaultdict(int)
-    for name, harvest in gather(select(), sources_dir, offline=True).items():
-        if not isinstance(harvest, Harvest):
+    for name, parsed in gather(select(), sources_dir, offline=True).items():
+        if not isinstance(parsed, ParsedSource):
             continue
-        forms = [normalise(word) for word in harvest.words]
+        forms = [normalise(word) for word in parsed.words]
         spelled = kb.snapshot().database.spelled(forms)
         # A plural that was filed under its lemma has no spelling of its own.
         words = [spelled[form].word if form in spelled else None for form in forms]
-        for a, code, b, _, _, count in harvest.attestations.tolist():
+        for a, code, b, _, _, count in parsed.attestations.tolist():
             if words[a] and words[b] and words[a] != words[b]:
                 key = either_way(words[a], BY_CODE[code].name, words[b])
                 attesting[key].add(name)

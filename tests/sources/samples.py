@@ -146,15 +146,15 @@ def put(folder, path, content):
     return folder
 
 
-def harvest_of(name, folder):
+def parsed_source(name, folder):
     return gather([name], folder, offline=True)[name]
 
 
-def triples(harvest):
-    words = harvest.words
-    rows = harvest.attestations[["a", "relation", "b"]].tolist()
+def triples(parsed):
+    words = parsed.words
+    rows = parsed.attestations[["a", "relation", "b"]].tolist()
     return {(words[a], BY_CODE[relation].name, words[b]) for a, relation, b in rows}
 
 
-def labels(harvest):
-    return {(harvest.words[word], label) for word, label in harvest.labels}
+def labels(parsed):
+    return {(parsed.words[word], label) for word, label in parsed.labels}

@@ -4,7 +4,7 @@ from lkb.pos import ADJECTIVE, ADVERB, NOUN, VERB
 from lkb.relations import BY_CODE
 from lkb.sources.definitions import Extractor
 from lkb.sources.old_spelling import OldSpelling
-from tests.sources.samples import DICTIONARY, harvest_of, labels, put, triples
+from tests.sources.samples import DICTIONARY, labels, parsed_source, put, triples
 
 HEADWORDS = {
     **dict.fromkeys(
@@ -45,13 +45,13 @@ def test_patterns(definition, pos, expected):
 
 
 @pytest.fixture(scope="module")
-def harvest(tmp_path_factory):
+def parsed(tmp_path_factory):
     folder = put(tmp_path_factory.mktemp("sources"), "dicionario-aberto/A.xml", DICTIONARY)
-    return harvest_of("dicionario-aberto", folder)
+    return parsed_source("dicionario-aberto", folder)
 
 
-def test_a_local_sense_of_an_everyday_word_gives_no_relation(harvest):
-    assert triples(harvest) == {
+def test_a_local_sense_of_an_everyday_word_gives_no_relation(parsed):
+    assert triples(parsed) == {
         ("cão", "hypernym", "animal"),
         ("zorrango", "synonym", "cão"),
         ("botica", "synonym", "pharmácia"),
@@ -60,19 +60,19 @@ def test_a_local_sense_of_an_everyday_word_gives_no_relation(harvest):
     }
 
 
-def test_definitions_are_in_todays_spelling_without_examples_or_etymologies(harvest):
+def test_definitions_are_in_todays_spelling_without_examples_or_etymologies(parsed):
     def definitions(word):
-        return [found.text for found in harvest.definitions if harvest.words[found.word] == word]
+        return [found.text for found in parsed.definitions if parsed.words[found.word] == word]
 
     assert definitions("cão") == ["Animal, que ladra", "(Bras. do N) O mesmo que diabo"]
     assert definitions("botica") == ["Loja, em que se vendem remédios; farmácia"]
     assert definitions("zorrango") == ["(Ant.) O mesmo que cão"]
 
 
-def test_labels_and_skips(harvest):
-    assert labels(harvest) == {("zorrango", "archaic")}
-    assert harvest.rows_read == 10
-    assert harvest.skipped == {"prefix or suffix": 1, "proper name": 1}
+def test_labels_and_skips(parsed):
+    assert labels(parsed) == {("zorrango", "archaic")}
+    assert parsed.rows_read == 10
+    assert parsed.skipped == {"prefix or suffix": 1, "proper name": 1}
 
 
 def test_old_forms_that_are_also_foreign_words_are_respelled():

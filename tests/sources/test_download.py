@@ -16,7 +16,7 @@ from lkb.errors import InputError
 from lkb.sources import transfer
 from lkb.sources.catalogue import Download, catalogue
 from lkb.sources.gather import Missing, gather
-from tests.sources.samples import WIKCIONARIO, harvest_of, put, triples
+from tests.sources.samples import WIKCIONARIO, parsed_source, put, triples
 from tests.support import TINY_SOURCES
 
 TEP = "/tep/base_tep2.txt"
@@ -243,7 +243,7 @@ def test_a_wheel_comes_through_the_users_pip(packages, tmp_path, monkeypatch, ha
     if not has_pip:
         monkeypatch.setattr(transfer, "find_spec", lambda name: name != "pip" and find_spec(name))
     found = fetched("tep", f"pip:makers==1.0#{make_wheel(packages)}")
-    assert triples(found) == triples(harvest_of("tep", TINY_SOURCES))
+    assert triples(found) == triples(parsed_source("tep", TINY_SOURCES))
     assert kept(tmp_path) == ["base_tep2.txt"]
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from lkb.errors import SourceError
 from lkb.relations import BY_NAME
-from tests.sources.samples import harvest_of, put, triples
+from tests.sources.samples import parsed_source, put, triples
 
 DC = 'xmlns:dc="https://globalwordnet.github.io/schemas/dc/"'
 
@@ -59,24 +59,26 @@ def test_openwordnets_release_is_read_the_right_way_up(tmp_path, name):
     with tarfile.open(tmp_path / "wn-lmf" / name, f"w:{name[-2:]}") as tar:
         (entry := tarfile.TarInfo("own-pt/own-pt-lmf.xml")).size = len(content)
         tar.addfile(entry, io.BytesIO(content))
-    found = triples(harvest_of("wn-lmf", tmp_path))
+    found = triples(parsed_source("wn-lmf", tmp_path))
     assert holds(found, "cão", "hypernym", "animal") and holds(found, "cauda", "part-of", "cão")
 
 
 def test_a_cut_tarball_is_named(tmp_path):
     with pytest.raises(SourceError, match="not a whole tarball"):
-        harvest_of("wn-lmf", put(tmp_path, "wn-lmf/omw.tar.xz", b"\xfd7zXZ\0\0"))
+        parsed_source("wn-lmf", put(tmp_path, "wn-lmf/omw.tar.xz", b"\xfd7zXZ\0\0"))
 
 
 def test_relations_come_from_a_required_lexicon_beside_it(tmp_path):
     english = {"dog": ("i46360", link("hypernym", "canid")), "canid": ("i46359", "")}
     put(tmp_path, "wn-lmf/omw-en.xml", lexicon(english, "omw-en", "en"))
-    found = triples(harvest_of("wn-lmf", put(tmp_path, "wn-lmf/omw-pt.xml", OMW)))
+    found = triples(parsed_source("wn-lmf", put(tmp_path, "wn-lmf/omw-pt.xml", OMW)))
     assert holds(found, "cão", "hypernym", "canídeo")
 
 
 def test_else_they_come_from_wordnet_by_ili(tmp_path, shared_data):
     shutil.copytree(shared_data / "sources" / "wordnet-3.0", tmp_path / "wordnet-3.0")
-    found = harvest_of("wn-lmf", put(tmp_path, "wn-lmf/omw-pt.xml", OMW.replace("46359", "46356")))
+    found = parsed_source(
+        "wn-lmf", put(tmp_path, "wn-lmf/omw-pt.xml", OMW.replace("46359", "46356"))
+    )
     assert found.synsets[0].key == "02084071-n"
     assert holds(triples(found), "cão", "hypernym", "canídeo")

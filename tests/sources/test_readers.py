@@ -8,7 +8,7 @@ from lkb.pos import ADJECTIVE, NOUN, VERB
 from lkb.sources.collector import clean_word
 from lkb.sources.gather import Missing, gather
 from tests.sources import samples
-from tests.sources.samples import harvest_of, labels, put, triples
+from tests.sources.samples import labels, parsed_source, put, triples
 from tests.support import TINY_SOURCES
 
 PT_LKB = "pt-lkb/triplos_todos_10recs_n.txt"
@@ -44,15 +44,15 @@ def test_pt_lkb_keeps_counts_and_accounts_for_every_row(tmp_path):
         "a SINONIMO_N_DE a\t1",
         "a SINONIMO_N_DE (\t1",
     ]
-    harvest = harvest_of("pt-lkb", put(tmp_path, PT_LKB, "\ufeff" + "\r\n".join(rows)))
-    assert triples(harvest) == {
+    parsed = parsed_source("pt-lkb", put(tmp_path, PT_LKB, "\ufeff" + "\r\n".join(rows)))
+    assert triples(parsed) == {
         ("animal", "hyponym", "cão"),
         ("polir", "purpose-of", "lixa de água"),
     }
-    details = harvest.attestations[["pos_a", "pos_b", "count"]].tolist()
+    details = parsed.attestations[["pos_a", "pos_b", "count"]].tolist()
     assert details == [(NOUN, NOUN, 3), (VERB, NOUN, 2)]
-    assert harvest.rows_read == 7
-    assert harvest.skipped == {
+    assert parsed.rows_read == 7
+    assert parsed.skipped == {
         "malformed row": 2,
         "relation that the network does not have": 1,
         "relates a word to itself": 1,
@@ -61,35 +61,35 @@ def test_pt_lkb_keeps_counts_and_accounts_for_every_row(tmp_path):
 
 
 def test_papel_labels_a_word_only_if_all_its_rows_are_marked():
-    harvest = harvest_of("papel", TINY_SOURCES)
-    assert ("cão", "synonym", "perro") in triples(harvest)
-    assert labels(harvest) == {("perro", "archaic"), ("ônibus", "pt-BR")}
+    parsed = parsed_source("papel", TINY_SOURCES)
+    assert ("cão", "synonym", "perro") in triples(parsed)
+    assert labels(parsed) == {("perro", "archaic"), ("ônibus", "pt-BR")}
 
 
 def test_tep_gives_synonyms_within_synsets_and_antonyms_between_them(tmp_path):
     text = "1. [Adjetivo] {belo, lindo} <2>\n2. [Adjetivo] {feio} <1>\n3. [Verbo] {ir} <9>\nlixo\n"
-    harvest = harvest_of("tep", put(tmp_path, "tep/base_tep2.txt", text))
-    assert len(harvest.attestations) == 3
-    assert triples(harvest) == {
+    parsed = parsed_source("tep", put(tmp_path, "tep/base_tep2.txt", text))
+    assert len(parsed.attestations) == 3
+    assert triples(parsed) == {
         ("belo", "synonym", "lindo"),
         ("belo", "antonym", "feio"),
         ("lindo", "antonym", "feio"),
     }
-    assert set(harvest.attestations["pos_a"]) == {ADJECTIVE}
-    assert harvest.skipped == {"malformed row": 1, "link to a synset that is not there": 1}
+    assert set(parsed.attestations["pos_a"]) == {ADJECTIVE}
+    assert parsed.skipped == {"malformed row": 1, "link to a synset that is not there": 1}
 
 
 def test_tep_in_latin_1_reads_as_in_utf_8_but_a_damaged_copy_is_refused(tmp_path):
     text = (TINY_SOURCES / "tep/base_tep2.txt").read_text("utf-8")
     put(tmp_path, "tep/base_tep2.txt", text.encode("latin-1"))
-    assert triples(harvest_of("tep", tmp_path)) == triples(harvest_of("tep", TINY_SOURCES))
+    assert triples(parsed_source("tep", tmp_path)) == triples(parsed_source("tep", TINY_SOURCES))
     put(tmp_path, "tep/base_tep2.txt", text.encode() + b"\xe7")
     with pytest.raises(SourceError, match=r"not UTF-8 text \(line 22\)"):
-        harvest_of("tep", tmp_path)
+        parsed_source("tep", tmp_path)
 
 
 def test_the_brazilian_thesaurus_does_not_chain_through_a_synonym():
-    found = triples(harvest_of("mythes-pt-br", TINY_SOURCES))
+    found = triples(parsed_source("mythes-pt-br", TINY_SOURCES))
     assert {("carro", "synonym", "automóvel"), ("carro", "synonym", "viatura")} <= found
     assert ("automóvel", "synonym", "viatura") not in found
 
@@ -97,14 +97,14 @@ def test_the_brazilian_thesaurus_does_not_chain_through_a_synonym():
 def test_mythes_uses_its_named_encoding_and_drops_the_lines_of_a_broken_headword(tmp_path):
     text = "ISO8859-1\ncão|2\n(s.)|cachorro\nantigo|perro\ngato|um\n(s.)|bichano\n"
     put(tmp_path, "mythes/th_pt_PT_v2.dat", text.encode("latin-1"))
-    harvest = harvest_of("mythes-pt-pt", tmp_path)
-    assert triples(harvest) == {("cão", "synonym", "cachorro"), ("cão", "synonym", "perro")}
-    assert harvest.skipped == {"malformed row": 2}
-    assert not harvest.synsets
+    parsed = parsed_source("mythes-pt-pt", tmp_path)
+    assert triples(parsed) == {("cão", "synonym", "cachorro"), ("cão", "synonym", "perro")}
+    assert parsed.skipped == {"malformed row": 2}
+    assert not parsed.synsets
 
 
 def test_wordnets_links_are_carried_to_portuguese_words():
-    found = triples(harvest_of("own-pt", TINY_SOURCES))
+    found = triples(parsed_source("own-pt", TINY_SOURCES))
     assert {
         ("caniche", "hypernym", "cachorro"),
         ("cão", "part-of", "espingarda"),
@@ -144,62 +144,62 @@ def test_a_wordnet_with_other_offsets_is_refused(tmp_path):
     shutil.copytree(TINY_SOURCES / "wordnet-3.0", tmp_path / "wordnet-3.0")
     rows = "".join(f"{90_000_000 + n}-n\tlemma\tcoisa\n" for n in range(600))
     with pytest.raises(SourceError, match="lacks 600 synsets"):
-        harvest_of("own-pt", put(tmp_path, "own-pt/wn-data-por.tab", rows))
+        parsed_source("own-pt", put(tmp_path, "own-pt/wn-data-por.tab", rows))
 
 
 def test_pulos_dump_gives_words_weights_and_glosses(tmp_path):
     shutil.copytree(TINY_SOURCES, tmp_path, dirs_exist_ok=True)
-    harvest = harvest_of("pulo", put(tmp_path, "pulo/pulo.20160508.sql", samples.PULO_DUMP))
-    assert harvest.words == ["cão", "cachorro", "cão d'água"]
-    assert ("cão d'água", "hypernym", "cão") in triples(harvest)
-    assert harvest.synsets[0].weights == (1.0, 0.5)
-    assert harvest.synsets[0].definition == "animal (doméstico); ladra"
+    parsed = parsed_source("pulo", put(tmp_path, "pulo/pulo.20160508.sql", samples.PULO_DUMP))
+    assert parsed.words == ["cão", "cachorro", "cão d'água"]
+    assert ("cão d'água", "hypernym", "cão") in triples(parsed)
+    assert parsed.synsets[0].weights == (1.0, 0.5)
+    assert parsed.synsets[0].definition == "animal (doméstico); ladra"
     put(tmp_path, "pulo/pulo.20160508.sql", samples.PULO_DUMP.partition("2.1")[0])
     with pytest.raises(SourceError, match="broken row of wei_por-30_variant at line 18"):
-        harvest_of("pulo", tmp_path)
+        parsed_source("pulo", tmp_path)
 
 
 def test_wikcionario_keeps_portuguese_lemmas(tmp_path):
-    harvest = harvest_of("wikcionario", put(tmp_path, "wikcionario/a.jsonl", samples.WIKCIONARIO))
-    assert triples(harvest) == {
+    parsed = parsed_source("wikcionario", put(tmp_path, "wikcionario/a.jsonl", samples.WIKCIONARIO))
+    assert triples(parsed) == {
         ("casa", "synonym", "lar"),
         ("casa", "hypernym", "edifício"),
         ("casa", "hyponym", "vivenda"),
         ("asinha", "antonym", "devagar"),
     }
-    assert harvest.definitions[0].text == "lugar onde se mora"
-    assert labels(harvest) == {("asinha", "archaic")}
-    assert (harvest.rows_read, harvest.skipped.total()) == (5, 4)
+    assert parsed.definitions[0].text == "lugar onde se mora"
+    assert labels(parsed) == {("asinha", "archaic")}
+    assert (parsed.rows_read, parsed.skipped.total()) == (5, 4)
 
 
 def test_conceptnet_keeps_relations_between_two_portuguese_terms(tmp_path):
     put(tmp_path, "conceptnet/assertions.csv", samples.CONCEPTNET)
-    harvest = harvest_of("conceptnet", tmp_path)
-    assert triples(harvest) == {
+    parsed = parsed_source("conceptnet", tmp_path)
+    assert triples(parsed) == {
         ("cão", "hypernym", "animal"),
         ("faca", "has-purpose", "cortar pão"),
     }
-    assert (harvest.rows_read, harvest.skipped.total()) == (6, 4)
-    assert harvest.skipped["not Portuguese"] == 2
+    assert (parsed.rows_read, parsed.skipped.total()) == (6, 4)
+    assert parsed.skipped["not Portuguese"] == 2
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "latin-1"])
 def test_openthesaurus_lines_are_synsets(tmp_path, encoding):
     put(tmp_path, "openthesaurus/thesaurus.txt", samples.OPENTHESAURUS.encode(encoding))
-    harvest = harvest_of("openthesaurus", tmp_path)
-    assert harvest.words == ["carro", "automóvel", "viatura"]
-    assert len(harvest.attestations) == 3
-    assert harvest.skipped == {"synset of one word": 1}
+    parsed = parsed_source("openthesaurus", tmp_path)
+    assert parsed.words == ["carro", "automóvel", "viatura"]
+    assert len(parsed.attestations) == 3
+    assert parsed.skipped == {"synset of one word": 1}
 
 
 def test_lmf_reads_portuguese_lexicons_and_each_link_once(tmp_path):
-    harvest = harvest_of("wn-lmf", put(tmp_path, "wn-lmf/mine.xml", samples.LMF))
-    assert len(harvest.attestations) == 4
-    assert triples(harvest) == {
+    parsed = parsed_source("wn-lmf", put(tmp_path, "wn-lmf/mine.xml", samples.LMF))
+    assert len(parsed.attestations) == 4
+    assert triples(parsed) == {
         ("carro", "synonym", "automóvel"),
         ("roda", "part-of", "carro"),
         ("roda", "part-of", "automóvel"),
         ("frio", "antonym", "quente"),
     }
-    assert harvest.synsets[0].definition == "veículo de quatro rodas"
-    assert harvest.skipped == {"relation that the network does not have": 1, "not Portuguese": 1}
+    assert parsed.synsets[0].definition == "veículo de quatro rodas"
+    assert parsed.skipped == {"relation that the network does not have": 1, "not Portuguese": 1}

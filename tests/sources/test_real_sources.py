@@ -4,10 +4,9 @@ import shutil
 
 import pytest
 
-from lkb.sources.cache import checksum
-from lkb.sources.catalogue import catalogue, select
+from lkb.sources.catalogue import catalogue, checksum, select
 from lkb.sources.gather import gather
-from tests.sources.samples import harvest_of, triples
+from tests.sources.samples import parsed_source, triples
 
 
 @pytest.fixture(scope="module")
@@ -47,6 +46,6 @@ def test_known_relations(real):
 
 def test_real_rows_of_wikcionario(shared_data, tmp_path):
     shutil.copytree(shared_data / "format-samples", tmp_path / "wikcionario")
-    harvest = harvest_of("wikcionario", tmp_path)
-    assert ("dormir", "synonym", "adormecer") in triples(harvest)
-    assert harvest.skipped == {"inflected form": 1}
+    parsed = parsed_source("wikcionario", tmp_path)
+    assert ("dormir", "synonym", "adormecer") in triples(parsed)
+    assert parsed.skipped == {"inflected form": 1}

@@ -7,7 +7,7 @@ import pytest
 from lkb.errors import SourceError
 from lkb.sources import gather as gathering
 from lkb.sources.catalogue import select
-from lkb.sources.harvest import Harvest
+from lkb.sources.parsed import ParsedSource
 from tests.sources.samples import DICTIONARY, put, triples
 from tests.support import TINY_SOURCES
 
@@ -20,7 +20,7 @@ def folder(tmp_path):
 
 def read_all(folder):
     found = gathering.gather(select(), folder, offline=True)
-    return [(n, triples(h), h.synsets) for n, h in found.items() if isinstance(h, Harvest)]
+    return [(n, triples(h), h.synsets) for n, h in found.items() if isinstance(h, ParsedSource)]
 
 
 def use_a_process(monkeypatch):

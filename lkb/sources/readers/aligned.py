@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from lkb.pos import parse_pos
 from lkb.sources.collector import MALFORMED, Collector
 from lkb.sources.files import SourceFile, rows_of
-from lkb.sources.harvest import Synset
+from lkb.sources.parsed import Synset
 
 Sense = tuple[str, str, float | None]
 """A synset's key, a word, and the source's confidence that the word belongs there."""

@@ -11,10 +11,10 @@ from lkb.pos import ADJECTIVE, ADVERB, NOUN, UNKNOWN, VERB
 from lkb.sources.collector import MALFORMED, NO_WORD, NOT_A_WORD, Collector, clean_word
 from lkb.sources.definitions import Extractor
 from lkb.sources.files import SourceFile
-from lkb.sources.harvest import Definition
 from lkb.sources.labels import labels_in, whole_word_labels
 from lkb.sources.markup import elements
 from lkb.sources.old_spelling import OldSpelling
+from lkb.sources.parsed import Definition
 
 _CATEGORIES = {"m": NOUN, "f": NOUN, "pl": NOUN, "v": VERB, "adj": ADJECTIVE, "adv": ADVERB}
 _LETTERS = re.compile(r"[^\W\d_]+")
@@ -106,17 +106,17 @@ def _add_relations(senses: Sequence[_Sense], spelling: OldSpelling, collector: C
 
 def read(files: Sequence[SourceFile], collector: Collector) -> None:
     senses = [sense for entry in _entries(files, collector) for sense in entry]
-    spelling, harvest, uses = OldSpelling(), collector.harvest, []
+    spelling, parsed, uses = OldSpelling(), collector.parsed, []
     _add_relations(senses, spelling, collector)
     for word, pos, marks, text in senses:
         number = collector.number(spelling.headword(word))
         marked = f"({marks}) {text}" if marks else text
         definition = spelling.text(marked.replace("_", "").rstrip("."))
         if definition and number != NO_WORD:
-            harvest.definitions.append(Definition(number, pos, definition))
+            parsed.definitions.append(Definition(number, pos, definition))
         uses.append((number, labels_in(marks)))
-    harvest.labels = [
+    parsed.labels = [
         (word, label)
         for word, label in whole_word_labels(uses)
-        if spelling.zipf_today(harvest.words[word]) < _IN_COMMON_USE
+        if spelling.zipf_today(parsed.words[word]) < _IN_COMMON_USE
     ]

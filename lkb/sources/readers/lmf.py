@@ -10,8 +10,8 @@ from lkb.pos import UNKNOWN, parse_pos
 from lkb.relations import BY_CODE, BY_NAME
 from lkb.sources.collector import MALFORMED, OTHER_LANGUAGE, OTHER_RELATION, Collector
 from lkb.sources.files import SourceFile
-from lkb.sources.harvest import Synset
 from lkb.sources.markup import elements
+from lkb.sources.parsed import Synset
 
 # A relType names what the target is to the source: a holo_part is a whole that it is part of.
 _RELATIONS = {
@@ -147,7 +147,7 @@ def _borrow_links(lexicon: _Lexicon, others: dict[str, _Lexicon], collector: Col
     own = {ili: key for key, ili in lexicon.ili.items() if key in lexicon.members}
     for name in lexicon.requires:
         if (required := others.get(name)) is None:
-            collector.harvest.interlingual |= {key: ili for ili, key in own.items()}
+            collector.parsed.interlingual |= {key: ili for ili, key in own.items()}
             continue
         same = {key: own[ili] for key, ili in required.ili.items() if ili in own}
         lexicon.synset_links += [

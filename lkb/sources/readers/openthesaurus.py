@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from lkb.pos import UNKNOWN
 from lkb.sources.collector import Collector
 from lkb.sources.files import SourceFile, rows_of
-from lkb.sources.harvest import Synset
+from lkb.sources.parsed import Synset
 
 
 def read(files: Sequence[SourceFile], collector: Collector) -> None:

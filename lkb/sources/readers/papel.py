@@ -26,4 +26,4 @@ def read(files: Sequence[SourceFile], collector: Collector) -> None:
     triples, marked = _MARKS.subn("", text)
     add_triples(triples.encode(), ("a", "relation", "b"), collector)
     if marked:
-        collector.harvest.labels = whole_word_labels(_uses(text, collector))
+        collector.parsed.labels = whole_word_labels(_uses(text, collector))

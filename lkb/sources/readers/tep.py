@@ -7,7 +7,7 @@ from lkb import pos
 from lkb.relations import ANTONYM
 from lkb.sources.collector import MALFORMED, Collector
 from lkb.sources.files import SourceFile, rows_of
-from lkb.sources.harvest import Synset
+from lkb.sources.parsed import Synset
 
 _ROW = re.compile(r"(\d+)\.\s*\[([^\]]*)\]\s*\{([^}]*)\}([\d\s<>,]*)")
 _NUMBER = re.compile(r"\d+")

@@ -10,8 +10,8 @@ from lkb.pos import ADJECTIVE, ADVERB, NOUN, UNKNOWN, VERB
 from lkb.relations import BY_NAME
 from lkb.sources.collector import MALFORMED, NO_WORD, NOT_A_WORD, OTHER_LANGUAGE, Collector
 from lkb.sources.files import SourceFile
-from lkb.sources.harvest import Definition
 from lkb.sources.labels import labels_in, whole_word_labels
+from lkb.sources.parsed import Definition
 
 _POS = {"noun": NOUN, "verb": VERB, "adj": ADJECTIVE, "adv": ADVERB}
 _LISTS = {
@@ -84,5 +84,5 @@ def read(files: Sequence[SourceFile], collector: Collector) -> None:
             uses.append((number, labels_in(_tags(sense))))
             # A nested sense repeats its parents' glosses before its own.
             for gloss in _items(sense, "glosses", str)[-1:]:
-                collector.harvest.definitions.append(Definition(number, pos, gloss))
-    collector.harvest.labels = whole_word_labels(uses)
+                collector.parsed.definitions.append(Definition(number, pos, gloss))
+    collector.parsed.labels = whole_word_labels(uses)

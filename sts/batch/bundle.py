@@ -25,13 +25,13 @@ def fingerprint(scorer: Scorer) -> str:
     return digest.hexdigest()[:32]
 
 
-def shipment(scorer: Scorer) -> dict[str, bytes]:
+def bundle(scorer: Scorer) -> dict[str, bytes]:
     files = _model_and_edits(scorer)
     if scorer.kb is not None:
         files[_DATABASE] = scorer.kb.path_on_disk.read_bytes()
     return files
 
 
-def open_shipment(files: dict[str, bytes], folder: Path) -> Scorer:
+def open_bundle(files: dict[str, bytes], folder: Path) -> Scorer:
     write_files(files, folder)
     return load(folder / _MODEL, folder / _DATABASE if _DATABASE in files else None)

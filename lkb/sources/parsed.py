@@ -28,7 +28,7 @@ class Synset(NamedTuple):
     key: str
     pos: int
     members: tuple[int, ...]
-    """Indexes into the harvest's words."""
+    """Indexes into the parsed source's words."""
     weights: tuple[float, ...] = ()
     """The source's confidence in each member, from 0 to 1; empty when it gives none."""
     definition: str | None = None
@@ -43,7 +43,7 @@ class Definition(NamedTuple):
 
 
 @dataclass
-class Harvest:
+class ParsedSource:
     words: list[str] = field(default_factory=list)
     """As the source writes them, in NFC, with single spaces in multiwords. No repeats."""
     attestations: np.ndarray = field(default_factory=lambda: np.empty(0, ATTESTATION))
