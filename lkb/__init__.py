@@ -24,6 +24,7 @@ from lkb.records import (
     Related,
     SourceInfo,
     SourceOutcome,
+    Substitute,
 )
 from lkb.senses.records import Chain, CommonHypernym, Neighbour, Sense, Step
 
@@ -50,6 +51,7 @@ __all__ = [
     "SourceInfo",
     "SourceOutcome",
     "Step",
+    "Substitute",
     "TableError",
     "build",
     "open",

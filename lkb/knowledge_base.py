@@ -12,7 +12,17 @@ from lkb.graph.variety import parse_variety
 from lkb.graph.vocabulary import checked_word
 from lkb.paths import StrPath, database_path, edits_path
 from lkb.pos import parse_pos
-from lkb.records import AnalysedToken, Edit, Entry, Form, GraphStats, Link, Related, SourceInfo
+from lkb.records import (
+    AnalysedToken,
+    Edit,
+    Entry,
+    Form,
+    GraphStats,
+    Link,
+    Related,
+    SourceInfo,
+    Substitute,
+)
 from lkb.relations import ANTONYM, BY_CODE, HYPERNYM, HYPONYM, SYNONYM, Relations
 from lkb.senses.records import Chain, CommonHypernym, Neighbour, Sense, SenseChoice, Step
 from lkb.storage.layout import SECONDS_BETWEEN_CHECKS
@@ -56,6 +66,8 @@ class Filters(TypedDict, total=False):
     variety: str | None
     sense: SenseChoice
     doubtful: bool
+    context: str | None
+    inflect: bool
 
 
 class KnowledgeBase:
@@ -187,6 +199,18 @@ class KnowledgeBase:
             raise InputError("analyse_many takes several texts; use analyse for one")
         return analyser(self.snapshot()).analyse_many(texts)
 
+    def substitutes(
+        self, text: str, word: str, limit: int | None = 10, *, variety: str | None = None
+    ) -> list[Substitute]:
+        """Return the synonyms that can replace `word` where it first stands in `text`, best first.
+
+        Each is inflected, and comes with the whole text, in which the words around it agree.
+        """
+        from lkb.context.substitution import substitutes
+
+        most, variety = checked_count("limit", limit), parse_variety(variety) or self.variety
+        return substitutes(self, text, word, most, variety)
+
     def convert(self, text: str, variety: str | None = None) -> str:
         """Return `text` in the spelling, the words and the progressive of "pt-PT" or "pt-BR"."""
         from lkb.text.conversion import convert
@@ -206,12 +230,22 @@ class KnowledgeBase:
         variety: str | None = None,
         sense: SenseChoice = None,
         doubtful: bool = False,
+        context: str | None = None,
+        inflect: bool = False,
     ) -> list[Related]:
         """Return the words related to `word`, or to one sense of it, best first.
 
         Relations that are probably wrong, and slurs, are left out unless `doubtful` is true. An
-        unknown word has none.
+        unknown word has none. `context` is a sentence that chooses the sense. With `inflect`, the
+        answers take the form that `word` has.
         """
+        if context is not None or inflect:
+            from lkb.context.lookup import related_in_context
+
+            filters = Filters(pos=pos, graph=graph, sense=sense, doubtful=doubtful)
+            filters["variety"] = variety or self.variety
+            found = related_in_context(self, word, relation, filters, context, inflect)
+            return found[: checked_count("limit", limit)]
         query, most = (word, relation_names(relation), pos, graph), checked_count("limit", limit)
         if _needs_senses(word, variety := variety or self.variety, sense):
             return self._senses().related(*query, variety, sense, doubtful)[:most]
@@ -246,7 +280,13 @@ class KnowledgeBase:
         variety: str | None = None,
         sense: SenseChoice = None,
         doubtful: bool = False,
+        context: str | None = None,
+        inflect: bool = False,
     ) -> list[str]:
+        if context is not None or inflect:
+            filters = Filters(pos=pos, graph=graph, limit=limit, variety=variety, sense=sense)
+            filters |= {"doubtful": doubtful, "context": context, "inflect": inflect}
+            return [related.word for related in self.related(word, BY_CODE[code].name, **filters)]
         if _needs_senses(word, variety := variety or self.variety, sense):
             query = word, BY_CODE[code].name, pos, graph, variety, sense, doubtful
             words = [related.word for related in self._senses().related(*query)]
@@ -254,20 +294,8 @@ class KnowledgeBase:
             words = self.snapshot().related_words(word, code, pos, graph, doubtful)
         return words.copy() if limit is None else words[: checked_count("limit", limit)]
 
-    def _inflected(self, relation: str, word: str, filters: Filters) -> list[str]:
-        from lkb.text.forms import in_form_of
-
-        most = checked_count("limit", filters.pop("limit", None))
-        answers = [(one.word, one.pos) for one in self.related(word, relation, **filters)]
-        variety = filters.get("variety") or self.variety
-        return in_form_of(self.snapshot(), word, answers, filters.get("pos"), variety)[:most]
-
-    def synonyms(
-        self, word: str, *, inflect: bool = False, **filters: Unpack[Filters]
-    ) -> list[str]:
-        """Return the words that mean the same as `word`, best first, in its form if `inflect`."""
-        if inflect:
-            return self._inflected("synonym", word, filters)
+    def synonyms(self, word: str, **filters: Unpack[Filters]) -> list[str]:
+        """Return the words that mean the same as `word`, best first. Filters are `related`'s."""
         return self._words(SYNONYM, word, **filters)
 
     def antonyms(self, word: str, **filters: Unpack[Filters]) -> list[str]:
@@ -304,9 +332,19 @@ class KnowledgeBase:
         return self.snapshot().derived(SenseQueries)
 
     def senses(
-        self, word: str, pos: str | None = None, *, variety: str | None = None
+        self,
+        word: str,
+        pos: str | None = None,
+        *,
+        variety: str | None = None,
+        context: str | None = None,
     ) -> list[Sense]:
-        """Return the meanings of `word`, the commonest first."""
+        """Return the meanings of `word`: the commonest first, or the one that `context` uses."""
+        if context is not None:
+            from lkb.context.disambiguation import ranked, target
+
+            found = ranked(self, word, target(self, word, context), pos, variety or self.variety)
+            return [choice.sense for choice in found]
         return self._senses().senses(word, pos, variety or self.variety).copy()
 
     def hypernym_chains(

@@ -94,6 +94,18 @@ class AnalysedToken(NamedTuple):
     """The lemma of the multiword that it belongs to, as in fim de semana."""
 
 
+class Substitute(NamedTuple):
+    """A synonym that fits a sentence."""
+
+    word: str
+    """In the form that the sentence needs."""
+    text: str
+    """The sentence with it, and with the words around it made to agree."""
+    score: float
+    """From 0 to 1: how likely a person is to offer it."""
+    lemma: str
+
+
 class Edit(NamedTuple):
     """One of the user's changes. `action` is "add" or "block"."""
 

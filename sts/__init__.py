@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from sts.augmentation import augment as augment
     from sts.batch.frames import score_frame as score_frame
     from sts.datasets.labelled_files import read_labelled as read_labelled
     from sts.datasets.labelled_pairs import LabelledPairs as LabelledPairs
@@ -36,6 +37,7 @@ _MODULES = {
     "LabelledPairs": "datasets.labelled_pairs",
     "PairFeatures": "papers.pair_features",
     "Scorer": "models.scorer",
+    "augment": "augmentation",
     "check": "models.checking",
     "check_all": "models.checking",
     "cosine_plus": "models.overlap.measures",

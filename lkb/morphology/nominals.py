@@ -18,7 +18,7 @@ NOMINAL = NOUN | ADJECTIVE
 _PLURAL_WEIGHT = -0.4
 # After a last syllable that is stressed (papel, funil), and one that is not (nível, fóssil).
 _PLURALS = (
-    "s: ões:ão ais:al éis:el is:il óis:ol uis:ul ns:m res:r zes:z íses:ís uses:us ises:is eses:ês "
+    "s: ões:ão ais:al éis:el is:il óis:ol uis:ul ns:m res:r zes:z íses:ís uses:us nises:nis eses:ês "
     "ases:ás oses:ós ízes:iz eses:és"
 )
 _PLURALS_UNSTRESSED = "s: ais:al eis:el eis:il oois:ool ules:ul ns:m res:r nes:n"

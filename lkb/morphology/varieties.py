@@ -1,5 +1,7 @@
 """Different words for one thing in Portugal and in Brazil, from our model-written list."""
 
+from functools import cache
+
 from lkb.morphology.lists import rows
 from lkb.pos import parse_pos
 
@@ -15,6 +17,7 @@ def variety_pairs() -> list[tuple[str, str, int]]:
     ]
 
 
+@cache
 def exclusive_words() -> dict[str, str]:
     """Return the words that only one variety uses, each with that variety's name."""
     return {

@@ -36,6 +36,7 @@ ONE_OR_MORE = BeforeValidator(_listed)
 Name = Annotated[str, Field(max_length=100)]
 Word = Annotated[str, Field(min_length=1, max_length=MAX_WORD_LENGTH, description="In any form.")]
 Text = Annotated[str, Field(min_length=1, max_length=TEXT_CHARACTERS)]
+Context = Annotated[Text | None, Field(description="A sentence that shows the sense.")]
 Graph = Annotated[Name, Field(description="all, redun2, redun3 or a source's name.")]
 Relations = Annotated[
     tuple[Name, ...],

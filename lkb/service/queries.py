@@ -10,12 +10,13 @@ from fastapi import Response
 from pydantic import Field
 
 from lkb import KnowledgeBase, records
-from lkb.records import Form, GraphStats, Link, Related, SourceInfo
+from lkb.records import Form, GraphStats, Link, Related, SourceInfo, Substitute
 from lkb.senses.records import Chain, CommonHypernym, Neighbour, Sense, Step
 from lkb.service.limits import (
     BATCH_ITEMS,
     ONE_OR_MORE,
     PATH_STEPS,
+    Context,
     Few,
     Graph,
     Limit,
@@ -137,6 +138,18 @@ class AnalyseQuery(Query):
         return list(map(as_row, service.kb.analyse(self.text)))
 
 
+class SubstitutesQuery(Query):
+    """List the synonyms that can replace a word in a text, best first, each with the new text."""
+
+    text: Text
+    word: Word
+    limit: Few = 10
+    variety: Variety = None
+
+    def answer(self, service: "Service") -> list[Substitute]:
+        return service.kb.substitutes(**self.arguments())
+
+
 class ConvertQuery(Query):
     """Write a text in the spelling, the words and the progressive of pt-PT or of pt-BR."""
 
@@ -165,6 +178,8 @@ class RelatedQuery(InGraph):
     variety: Variety = None
     sense: OneSense = None
     doubtful: bool = False
+    context: Context = None
+    inflect: bool = False
 
     def answer(self, service: "Service") -> list[Related]:
         return service.kb.related(**self.arguments())
@@ -218,6 +233,7 @@ class SensesQuery(Query):
     word: Word
     pos: Pos = None
     variety: Variety = None
+    context: Context = None
 
     def answer(self, service: "Service") -> list[Sense]:
         return service.kb.senses(**self.arguments())
@@ -387,6 +403,7 @@ QUERIES: dict[str, type[Query]] = {
     "forms": FormsQuery,
     "inflect": InflectQuery,
     "analyse": AnalyseQuery,
+    "substitutes": SubstitutesQuery,
     "convert": ConvertQuery,
     "stats": StatsQuery,
     "sources": SourcesQuery,

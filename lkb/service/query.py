@@ -61,7 +61,7 @@ class Query(Options):
 
     def is_quick(self) -> bool:
         # Telling a word's senses apart takes many look-ups.
-        return self.is_lookup and vars(self).get("sense") is None
+        return self.is_lookup and not any(map(vars(self).get, ("sense", "context", "inflect")))
 
     def response(self, service: "Service") -> Response:
         return rows_response(self.answer(service), self.format, self.row_type)

@@ -13,7 +13,7 @@ from lkb.morphology.frequency import forms_in_use
 from lkb.morphology.normal_form import in_case_of
 from lkb.morphology.rules import Features, parse_features
 from lkb.pos import ADJECTIVE, NAMES, NOUN, VERB, parse_pos
-from lkb.records import Form
+from lkb.records import AnalysedToken, Form, Related
 
 # How far behind the best analysis another may be, as a power of ten, and still be listed.
 _AS_LIKELY = 0.8
@@ -120,20 +120,23 @@ def names_a_female(noun: str) -> bool:
 def in_form_of(
     now: Snapshot,
     word: str,
-    answers: Iterable[tuple[str, str | None]],
+    answers: Iterable[Related],
     pos: str | None,
     variety: str | None,
-    analysis: tuple[str, int, str] | None = None,
-) -> list[str]:
-    """Inflect each (lemma, class) of `answers` as `word` is. `analysis` is the word's, if known."""
-    typed = checked_word(word)
-    options = [analysis] if analysis else [one[1:4] for one in _analyses(now, word, parse_pos(pos))]
-    found = []
-    for answer, name in answers:
-        kind = parse_pos(name)
+    token: AnalysedToken | None = None,
+) -> list[Related]:
+    """Inflect each answer as `word` is, or as `token` is where a text shows its form."""
+    typed = checked_word(token.text if token else word)
+    options = [one[1:4] for one in _analyses(now, word, parse_pos(pos))]
+    if token and token.pos in NAMES.values():
+        options = [(token.lemma.lower(), parse_pos(token.pos), token.features)]
+    found: dict[tuple[str, str], Related] = {}
+    for answer in answers:
+        kind = parse_pos(answer.pos if answer.pos in NAMES.values() else None)
         fitting = [one for one in options if one[1] == kind] or options
+        form: str | None = answer.word
         if fitting and (kind in (0, fitting[0][1]) or VERB not in (kind, fitting[0][1])):
-            found.append(like(typed, *fitting[0], answer, variety))
-        elif not fitting or fitting[0][0] == typed:
-            found.append(answer)
-    return [form for form in dict.fromkeys(found) if form and form != typed]
+            form = like(typed, *fitting[0], answer.word, variety)
+        if form and form != typed:
+            found.setdefault((form, answer.relation), answer._replace(word=form))
+    return list(found.values())

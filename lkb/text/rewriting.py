@@ -98,9 +98,13 @@ class Rewriting:
             token, new = self.tokens[at], self.changes[at]
             gap = self._text[done : token.start]
             done = token.end
-            if new:
-                parts += [gap, new[:1].upper() + new[1:] if lost_capital and not gap else new]
+            if lost_capital and (gap or new):
+                gap, new = (
+                    (gap[0].upper() + gap[1:], new) if gap else ("", new[0].upper() + new[1:])
+                )
                 lost_capital = False
+            if new:
+                parts += [gap, new]
             elif at and self.tokens[at - 1].upos != "PUNCT":
                 parts.append(gap.rstrip())
             else:
@@ -108,7 +112,8 @@ class Rewriting:
                 parts.append(gap)
                 done = self.tokens[at + 1].start if at + 1 < len(self.tokens) else done
                 lost_capital = token.text[0].isupper()
-        return "".join(parts) + self._text[done:]
+        rest = self._text[done:]
+        return "".join(parts) + (rest[:1].upper() + rest[1:] if lost_capital else rest)
 
     def word(self, at: int) -> str:
         """Return a token as it now reads, in lower case, and nothing beyond the ends."""
@@ -145,6 +150,26 @@ class Rewriting:
         # A later replacement agrees with what is there now.
         self.tokens[span[0]] = self._replaced(span[0], lemma)
         return self.changes[span[0]]
+
+    def rephrase(self, span: range, phrase: str) -> str:
+        """Put fixed words in the place of some tokens. A last preposition joins the article."""
+        last, after = self.tokens[span[-1]], span.stop
+        article = self._contracted(span[-1]) if last.upos == "ADP" else ""
+        head, _, preposition = phrase.rpartition(" ")
+        if not article and self._upos(after) == "DET" and _joined(preposition, self.word(after)):
+            article, self.changes[after] = self.word(after), ""
+        if article:
+            phrase = f"{head} {_joined(preposition, article) or f'{preposition} {article}'}".strip()
+        self.changes.update(dict.fromkeys(span, ""))
+        self.set(span[0], phrase)
+        return phrase
+
+    def _contracted(self, at: int) -> str:
+        """Return the word that a preposition is now joined with, if any."""
+        readings = (
+            function_words().candidates.get(self.word(at), ()) if self.tokens[at].parts else ()
+        )
+        return next((one.second for one in readings if one.second), "")
 
     def _replaced(self, at: int, lemma: str) -> AnalysedToken:
         token = self.tokens[at]
@@ -447,8 +472,7 @@ class Rewriting:
             return bool(preposition) or not is_verbal or (kind == "infinitive" and not theirs)
         if not ours:
             return False
-        readings = function_words().candidates.get(self.word(at), ()) if token.parts else ()
-        second = next((one.second for one in readings if one.second), "")
+        second = self._contracted(at)
         if (
             preposition
             and not second

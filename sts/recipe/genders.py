@@ -27,8 +27,8 @@ _OWN = {
     "catedral vogal variável filial credencial espiral",
     "Masc": "anião lixão cardigã vaga-lume defesa-central irã vietnã cromossoma ribossoma balde "
     "abacaxi restaurante uniforme sanduíche bilião detergente plano estepe carpete pivô",
-    "Both": "cara polícia estafeta autarca bandeirinha colega atleta guia caixa grama capital rádio "
-    "modelo jovem chefe intérprete líder fã mártir indígena camarada personagem "
+    "Both": "cara polícia estafeta autarca bandeirinha colega atleta guia caixa grama rádio "
+    "capital modelo jovem chefe intérprete líder fã mártir indígena camarada personagem "
     "hóspede cúmplice",
 }
 # Elsewhere, two genders in MorphoBr mostly stand for two words.

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 from fastapi import Response
 from pydantic import Field
 
-from lkb.service.limits import ONE_OR_MORE, Few, Graph, Limit, Name, Text
+from lkb.service.limits import ONE_OR_MORE, Few, Graph, Limit, Name, Text, Variety
 from lkb.service.query import Measure, Progress, Query, Upload
 from lkb.service.service import Service
 from sts.results import Factor, WordLink
@@ -112,6 +112,21 @@ class SubstituteQuery(Query):
         return [substitute(self.a, self.b, service.kb, graph, hypernyms=self.hypernyms).as_dict()]
 
 
+class AugmentQuery(WithModel):
+    """Reword a text in ways that keep its meaning. Each row has `text` and `rewording`."""
+
+    text: Text
+    limit: Annotated[int, Field(ge=0, le=100, description="The most rewordings.")] = 5
+    variety: Variety = None
+
+    def answer(self, service: Service) -> list[Row]:
+        from sts.augmentation import augment
+
+        model = self.scorer(service)
+        found = augment(self.text, self.limit, variety=self.variety, kb=service.kb, model=model)
+        return [{"text": self.text, "rewording": new} for new in found]
+
+
 class SearchQuery(Query):
     """List the indexed texts that are closest to a query, with their other columns."""
 
@@ -136,5 +151,6 @@ QUERIES: dict[str, type[Query]] = {
     "sts/score/file": ScoreFileQuery,
     "sts/explain": ExplainQuery,
     "sts/substitute": SubstituteQuery,
+    "sts/augment": AugmentQuery,
     "sts/search": SearchQuery,
 }

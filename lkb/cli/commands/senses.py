@@ -2,7 +2,7 @@ import click
 
 from lkb.cli.options import open_database
 from lkb.cli.output import explain_empty, note_correction, print_rows
-from lkb.cli.sense_options import word_options
+from lkb.cli.sense_options import context_option, word_options
 from lkb.senses.records import Sense
 
 _MEMBERS_IN_A_TABLE = 4
@@ -25,15 +25,18 @@ def _table_row(sense: Sense) -> tuple[object, ...]:
 
 @click.command("senses")
 @click.argument("word")
+@context_option
 @word_options
-def command(word: str, pos: str | None, variety: str | None, output_format: str) -> None:
-    """List the meanings of WORD, the commonest first.
+def command(
+    word: str, context: str | None, pos: str | None, variety: str | None, output_format: str
+) -> None:
+    """List the meanings of WORD: the commonest first, or the one that --context uses.
 
     Formats other than table give every member, the WordNet offsets and the sources.
     """
     kb = open_database(variety)
     note_correction(kb, word)
-    senses = kb.senses(word, pos)
+    senses = kb.senses(word, pos, context=context)
     if output_format == "table":
         print_rows(map(_table_row, senses), _TABLE_COLUMNS, output_format)
     else:

@@ -5,10 +5,14 @@ the other sentence takes that hypernym.
 """
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
+from lkb.pos import NAMES
+from lkb.records import AnalysedToken
 from lkb.relations import HYPERNYM, SYNONYM
-from lkb.text.tokens import Token, tokens
+from lkb.text.rewriting import Rewriting
+from lkb.text.tokens import tokens
 from sts.alignment.matching import one_to_one
 from sts.alignment.stems import Unshared
 from sts.datasets.checks import checked_pair
@@ -107,28 +111,34 @@ class Substituter:
         return *sides, found
 
     def on_text(self, a: str, b: str) -> Substitution:
-        """Substitute in place, keeping punctuation and the case of each replaced word."""
+        """Substitute in place. Each new word is inflected, and those around it made to agree."""
         texts = checked_pair(a, b)
         sides = [tokens(text) for text in texts]
         found = self.replacements(*([token.text for token in side] for side in sides))
-        first, second = (
-            _rewritten(texts[side], sides[side], [one for one in found if one.side == side])
-            for side in (0, 1)
-        )
+        drafts = [Rewriting(text, self.kb.analyse(text)) for text in texts] if found else []
+        made = []
+        # A verb's preposition joins the article that the new noun has, so verbs come last.
+        for is_verb in (False, True):
+            for change in found:
+                draft, start = drafts[change.side], sides[change.side][change.position].start
+                at = next((n for n, token in enumerate(draft.tokens) if token.start == start), None)
+                if at is not None and (draft.tokens[at].pos == "verb") == is_verb:
+                    lemma = self._lemma(
+                        change.replacement, draft.tokens[at], drafts[1 - change.side]
+                    )
+                    if lemma and (form := draft.replace(range(at, at + 1), lemma)):
+                        made.append(change._replace(replacement=form))
+        first, second = map(str, drafts or texts)
         result = Substitution((first, second))
-        result.replacements = found
+        result.replacements = sorted(made)
         return result
 
-
-def _rewritten(text: str, words: list[Token], changes: list[Replacement]) -> str:
-    parts, done = [], 0
-    for change in changes:
-        old, new = words[change.position], change.replacement.lower()
-        if old.text[0].isupper():
-            new = new.upper() if old.text.isupper() else new.capitalize()
-        parts += [text[done : old.start], new]
-        done = old.end
-    return "".join(parts) + text[done:]
+    def _lemma(self, word: str, old: AnalysedToken, other: Rewriting) -> str | None:
+        """Return the lemma of the other sentence's `word`, if it can be of `old`'s class."""
+        if old.pos not in NAMES.values():
+            return None
+        there = (one.lemma for one in other.tokens if one.text == word and one.pos == old.pos)
+        return next(chain(there, self.kb.lemmas(word, old.pos)), "").lower()
 
 
 def substitute(

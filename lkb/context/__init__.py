@@ -1,0 +1,1 @@
+"""Words in a sentence: the sense that they have there, and what can replace them."""
