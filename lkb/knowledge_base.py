@@ -179,9 +179,11 @@ class KnowledgeBase:
         """Return the spelling that queries use in place of a misspelt `word`, or None."""
         return self.snapshot().vocabulary.correction(word)
 
-    def completions(self, prefix: str, limit: int = 10) -> list[str]:
+    def completions(self, prefix: str, limit: int = 10, *, variety: str | None = None) -> list[str]:
         """Return the most common words that start with `prefix`."""
-        return self.snapshot().vocabulary.completions(prefix, checked_count("limit", limit) or 0)
+        now = self.snapshot()
+        found = now.vocabulary.completions(prefix, checked_count("limit", limit) or 0)
+        return list(dict.fromkeys(map(now.lookup.speller(variety or self.variety), found)))
 
     # Running text
 

@@ -22,8 +22,11 @@ from lkb.service.routes import add_query
 from lkb.service.runner import Runner
 from lkb.service.service import Service
 from lkb.service.settings import Settings
+from lkb.sources.catalogue import catalogue
 
 STATIC = Path(__file__).parent / "static"
+# What the page needs to credit a source, and to show how votes add up.
+_SOURCE_FIELDS = ("homepage", "citation", "votes", "among_ten", "counts_ten", "parents")
 
 
 def _add_server_routes(app: FastAPI, service: Service, metrics: Metrics) -> None:
@@ -35,6 +38,10 @@ def _add_server_routes(app: FastAPI, service: Service, metrics: Metrics) -> None
             "variety": service.kb.variety,
             "queries": list(service.queries),
             "limits": LIMITS,
+            "sources": {
+                name: {field: getattr(source, field) for field in _SOURCE_FIELDS}
+                for name, source in catalogue().items()
+            },
             "page_parts": list(service.page_parts),
         } | service.offers
 

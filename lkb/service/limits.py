@@ -18,6 +18,7 @@ LIMITS = {
     "batch_items": (BATCH_ITEMS := 10_000),
     "word_characters": MAX_WORD_LENGTH,
     "text_characters": (TEXT_CHARACTERS := 5_000),
+    "source_characters": (SOURCE_CHARACTERS := 50_000),
     "path_steps": (PATH_STEPS := 32),
     "nearest": (NEAREST := 1_000),
     "body_seconds": (BODY_SECONDS := 60),
@@ -37,6 +38,7 @@ Name = Annotated[str, Field(max_length=100)]
 Word = Annotated[str, Field(min_length=1, max_length=MAX_WORD_LENGTH, description="In any form.")]
 Text = Annotated[str, Field(min_length=1, max_length=TEXT_CHARACTERS)]
 Context = Annotated[Text | None, Field(description="A sentence that shows the sense.")]
+Document = Annotated[str, Field(min_length=1, max_length=SOURCE_CHARACTERS)]
 Graph = Annotated[Name, Field(description="all, redun2, redun3 or a source's name.")]
 Relations = Annotated[
     tuple[Name, ...],

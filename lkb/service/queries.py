@@ -52,6 +52,11 @@ class KnownWord(NamedTuple):
     word: str
 
 
+class SenseGroup(NamedTuple):
+    sense: Sense | None
+    related: list[Related]
+
+
 class Distance(NamedTuple):
     a: str
     b: str
@@ -109,9 +114,11 @@ class CompletionsQuery(Query):
     is_lookup = True
     word: Word
     limit: Few = 10
+    variety: Variety = None
 
     def answer(self, service: "Service") -> list[KnownWord]:
-        return list(map(KnownWord, service.kb.completions(self.word, self.limit)))
+        found = service.kb.completions(self.word, **self.arguments("word"))
+        return list(map(KnownWord, found))
 
 
 class SuggestionsQuery(Query):
@@ -237,6 +244,18 @@ class SensesQuery(Query):
 
     def answer(self, service: "Service") -> list[Sense]:
         return service.kb.senses(**self.arguments())
+
+
+class RelatedBySenseQuery(InGraph):
+    """List each sense of a word with its related words. Those of no sense come last."""
+
+    word: Word
+    limit: Limit = None
+    variety: Variety = None
+    doubtful: bool = False
+
+    def answer(self, service: "Service") -> list[SenseGroup]:
+        return list(map(SenseGroup._make, service.kb.related_by_sense(**self.arguments())))
 
 
 class ChainsQuery(Query):
@@ -395,6 +414,7 @@ QUERIES: dict[str, type[Query]] = {
     "distance": DistanceQuery,
     "path": PathQuery,
     "senses": SensesQuery,
+    "related-by-sense": RelatedBySenseQuery,
     "chains": ChainsQuery,
     "is-a": IsAQuery,
     "common-hypernym": CommonHypernymQuery,

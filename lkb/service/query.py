@@ -16,7 +16,13 @@ if TYPE_CHECKING:
     from lkb.service.service import Service
 
 # The field of a batch, and the fields that each of its items stands for.
-BATCH_FIELDS = {"pairs": ("a", "b"), "words": ("word",), "queries": ("query",), "texts": ("text",)}
+BATCH_FIELDS = {
+    "pairs": ("a", "b"),
+    "words": ("word",),
+    "queries": ("query",),
+    "texts": ("text",),
+    "claims": ("claim",),
+}
 Progress = Callable[[int, int], None]
 """Takes how much is done, and of how much. It raises once the client has left."""
 

@@ -14,12 +14,10 @@ from lkb.service.limits import BATCH_ITEMS
 from lkb.service.query import BATCH_FIELDS, Edit, Measure, Options, Query, Upload
 from lkb.service.requests import QueryRoute
 from lkb.service.responses import MEDIA_TYPES
-from lkb.service.runner import Runner
+from lkb.service.runner import SMALL_BATCH, Runner
 from lkb.service.service import Service
 from lkb.service.uploads import upload_response
 
-# A batch up to this size runs in a thread, and never waits behind a large one.
-SMALL_BATCH = 32
 _BINARY = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 
 

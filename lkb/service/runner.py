@@ -23,6 +23,8 @@ from lkb.service.settings import Settings
 log = logging.getLogger("lkb.service")
 
 Work = Callable[[Service], Response]
+# A batch up to this size runs in a thread, and never waits behind a large one.
+SMALL_BATCH = 32
 _THREADS_FOR_A_QUERY = 2
 
 _engine_service: Service

@@ -1,4 +1,4 @@
-"""Scoring an uploaded file of pairs."""
+"""Previewing, scoring and grouping the rows of an uploaded file."""
 
 import json
 from pathlib import Path
@@ -6,7 +6,8 @@ from pathlib import Path
 from fastapi import Response
 
 from lkb.errors import LimitError
-from lkb.io.tables.read import Row, Table
+from lkb.io.tables.read import Preview, Row, Table, TableOptions, read_table
+from lkb.io.tables.save import save_table
 from lkb.service.limits import ANSWER_BYTES, BATCH_ITEMS, MEGABYTE, TEXT_CHARACTERS
 from lkb.service.query import Progress
 from lkb.service.responses import MEDIA_TYPES
@@ -14,9 +15,13 @@ from lkb.service.uploads import without_folder
 from sts.batch.engine import in_order
 from sts.batch.rows import Job, ScoredTable, read_batches
 from sts.datasets.pair_files import open_pairs
+from sts.models.scorer import Scorer
+from sts.search.files import dedupe_file
+from sts.search.rows import TEXT
 
-_ADVICE = "use `sts score --pairs` for larger files"
-_MOST_NOTES = 12
+_ADVICE = "use the `sts` command for larger files"
+_MOST_NOTES, _NOTE_CHARACTERS = 12, 300
+_PREVIEW_CHARACTERS = 200
 
 
 def _rows_within_limits(table: Table, named_rows: int) -> list[Row]:
@@ -41,11 +46,17 @@ def _rows_within_limits(table: Table, named_rows: int) -> list[Row]:
     return rows
 
 
+def _file_response(out: Path, output_format: str, rows: int, notes: list[str]) -> Response:
+    said = [without_folder(note, out)[:_NOTE_CHARACTERS] for note in notes[:_MOST_NOTES]]
+    headers = {"Lkb-Rows": str(rows), "Lkb-Notes": json.dumps(said)}
+    return Response(out.read_bytes(), headers=headers, media_type=MEDIA_TYPES[output_format])
+
+
 def scored_file(
     path: Path, job: Job, output_format: str, limit: int | None, progress: Progress
 ) -> Response:
     notes: list[str] = []
-    job = job._replace(jobs=1, say=lambda note: notes.append(without_folder(note, path)))
+    job = job._replace(jobs=1, say=notes.append)
     out = path.with_name("scored")
     with open_pairs(path, job.table) as table, job.engine() as engine:
         most = BATCH_ITEMS if limit is None else limit
@@ -61,5 +72,28 @@ def scored_file(
         ScoredTable(in_order(read_batches(table, job), engine), job, advance).save(
             out, output_format
         )
-    headers = {"Lkb-Rows": str(len(rows)), "Lkb-Notes": json.dumps(notes[:_MOST_NOTES])}
-    return Response(out.read_bytes(), headers=headers, media_type=MEDIA_TYPES[output_format])
+    return _file_response(out, output_format, len(rows), notes)
+
+
+def deduplicated_file(
+    path: Path,
+    options: TableOptions,
+    threshold: float,
+    scorer: Scorer,
+    unique: bool,
+    output_format: str,
+    raw: bool,
+) -> Response:
+    with read_table(path, [TEXT], options) as table:
+        count = len(_rows_within_limits(table, BATCH_ITEMS * output_format.startswith("json")))
+    found, out = dedupe_file(path, options, threshold, scorer, unique), path.with_name("grouped")
+    types, like = found.arrow_types, found.like
+    save_table(found.rows, found.columns, out, output_format, types, like=like, raw=raw)
+    return _file_response(out, output_format, count, found.notes)
+
+
+def shortened(preview: Preview, path: Path) -> Preview:
+    return preview._replace(
+        rows=[[cell[:_PREVIEW_CHARACTERS] for cell in row] for row in preview.rows],
+        notes=[without_folder(note, path) for note in preview.notes],
+    )

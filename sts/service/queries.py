@@ -3,25 +3,30 @@
 The models' libraries are imported on first use, so that the server starts at once.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
 from fastapi import Response
 from pydantic import Field
 
-from lkb.service.limits import ONE_OR_MORE, Few, Graph, Limit, Name, Text, Variety
+from lkb.errors import InputError
+from lkb.service.limits import ONE_OR_MORE, Document, Few, Graph, Limit, Name, Text, Variety
 from lkb.service.query import Measure, Progress, Query, Upload
+from lkb.service.responses import batch_response, rows_response
 from lkb.service.service import Service
-from sts.results import Factor, WordLink
+from sts.models.systems import DEFAULT_MODEL
+from sts.results import Check, Factor, WordLink
 from sts.service.registry import Indexes, Models
 
 if TYPE_CHECKING:
+    from lkb.io.tables.read import Preview
     from sts.models.scorer import Scorer
 
 Row = dict[str, Any]
 Offered = Annotated[Name | None, Field(description="One that /api/service lists.")]
-FileFormat = Literal["json", "jsonl", "csv", "tsv", "xlsx", "parquet", "xml"]
+TableFormat = Literal["json", "jsonl", "csv", "tsv", "xlsx", "parquet"]
+Raw = Annotated[bool, Field(description="Plain CSV, with formulas as they are.")]
 
 
 class Explained(NamedTuple):
@@ -34,6 +39,13 @@ class Explained(NamedTuple):
     unmatched_b: list[str]
     factors: list[Factor]
     probabilities: dict[str, float] | None
+    relation: str | None
+    contradiction: float | None
+
+
+class Embedded(NamedTuple):
+    text: str
+    embedding: list[float]
 
 
 class WithModel(Query):
@@ -70,9 +82,9 @@ class ScoreFileQuery(WithModel, Upload):
     The header `Lkb-Rows` counts the file's rows, and `Lkb-Notes` lists what was skipped.
     """
 
-    format: FileFormat = "json"  # type: ignore[assignment]
+    format: Literal[TableFormat, "xml"] = "json"  # type: ignore[assignment]
     probabilities: bool = False
-    raw: Annotated[bool, Field(description="Plain CSV, with formulas as they are.")] = False
+    raw: Raw = False
     limit: Limit = None
 
     def file_response(self, service: Service, path: Path, progress: Progress) -> Response:
@@ -81,6 +93,58 @@ class ScoreFileQuery(WithModel, Upload):
 
         job = Job(self.scorer(service), self.table_options(), self.probabilities, raw=self.raw)
         return scored_file(path, job, self.format, self.limit, progress)
+
+
+class DedupeFileQuery(Upload):
+    """Group the rows of the file in the body whose texts say the same.
+
+    Each row gains `group`, `duplicate` and `score`. The headers are those of sts/score/file.
+    """
+
+    format: TableFormat = "json"  # type: ignore[assignment]
+    model: Offered = None
+    threshold: Annotated[float | None, Field(description="The least similarity, 1 to 5.")] = None
+    unique: Annotated[bool, Field(description="Keep only the first row of each group.")] = False
+    raw: Raw = False
+
+    def file_response(self, service: Service, path: Path, progress: Progress) -> Response:
+        from sts.search import duplicates
+        from sts.service.files import deduplicated_file
+
+        scorer = service.shared(Models).get(self.model or duplicates.DEFAULT_MODEL)
+        least = duplicates.DEFAULT_THRESHOLD if self.threshold is None else self.threshold
+        options = self.table_options()
+        return deduplicated_file(path, options, least, scorer, self.unique, self.format, self.raw)
+
+
+class PairsPreviewQuery(Upload):
+    """Show how the file in the body would be read, and what is left to choose.
+
+    The row has `sheets`, `sheet`, `header`, `columns`, the first `rows`, the `chosen` columns from
+    1, `notes`, and `ask`: those of sheet, header and columns that must be given.
+    """
+
+    reads_it_all = False
+
+    def preview(self, path: Path) -> "Preview":
+        from sts.datasets.pair_files import preview_pairs
+
+        return preview_pairs(path, self.table_options())
+
+    def file_response(self, service: Service, path: Path, progress: Progress) -> Response:
+        from sts.service.files import shortened
+
+        return rows_response([shortened(self.preview(path), path)], self.format, self.row_type)
+
+
+class TextsPreviewQuery(PairsPreviewQuery):
+    """As sts/score/file/preview, for a file of single texts."""
+
+    def preview(self, path: Path) -> "Preview":
+        from lkb.io.tables.read import preview_table
+        from sts.search.rows import TEXT
+
+        return preview_table(path, [TEXT], self.table_options())
 
 
 class ExplainQuery(WithModel):
@@ -92,6 +156,46 @@ class ExplainQuery(WithModel):
     def answer(self, service: Service) -> list[Explained]:
         # The command's JSON, which has the fields of Explained.
         return [self.scorer(service).explain(self.a, self.b).as_dict()]  # type: ignore[list-item]
+
+
+class CheckQuery(Query):
+    """Say whether a source supports a claim, contradicts it or does not state it, and where."""
+
+    claim: Text
+    source: Document
+    model: Annotated[Name, Field(description="One that tells contradictions.")] = DEFAULT_MODEL
+
+    def checks(self, service: Service, claims: Sequence[str]) -> list[Check]:
+        from sts.models.checking import check_all
+
+        scorer = service.shared(Models).get(self.model)
+        if not getattr(scorer, "tells_contradictions", False):
+            raise InputError(f"the model {self.model!r} cannot tell a contradiction")
+        return check_all(claims, self.source, scorer)
+
+    def answer(self, service: Service) -> list[Check]:
+        return self.checks(service, [self.claim])
+
+    def batch_response(self, service: Service, items: Sequence[str]) -> Response:
+        return batch_response([check] for check in self.checks(service, items))
+
+
+class EmbedQuery(Query):
+    """Give a text a unit vector, for search and clustering. /v1/embeddings does so too."""
+
+    text: Document
+
+    def answer(self, service: Service) -> list[Embedded]:
+        return next(_embedded([self.text]))
+
+    def batch_response(self, service: Service, items: Sequence[str]) -> Response:
+        return batch_response(_embedded(items))
+
+
+def _embedded(texts: Sequence[str]) -> Iterator[list[Embedded]]:
+    from sts.batch.embedding import embedded
+
+    return ([Embedded(*row)] for row in embedded(texts))
 
 
 class SubstituteQuery(Query):
@@ -149,7 +253,12 @@ class SearchQuery(Query):
 QUERIES: dict[str, type[Query]] = {
     "sts/score": ScoreQuery,
     "sts/score/file": ScoreFileQuery,
+    "sts/score/file/preview": PairsPreviewQuery,
+    "sts/dedupe/file": DedupeFileQuery,
+    "sts/dedupe/file/preview": TextsPreviewQuery,
     "sts/explain": ExplainQuery,
+    "sts/check": CheckQuery,
+    "sts/embed": EmbedQuery,
     "sts/substitute": SubstituteQuery,
     "sts/augment": AugmentQuery,
     "sts/search": SearchQuery,

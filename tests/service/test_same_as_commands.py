@@ -30,6 +30,8 @@ NOT_OPTIONS = {
     "help",
     "texts",
     "queries",
+    "claims",
+    "source-file",
     "keep-going",
 }
 TABLE_OPTIONS = {"keep-going", "raw", "columns", "header", "delimiter", "encoding", "sheet"}
@@ -140,6 +142,17 @@ def test_search_is_the_same(make_client, tiny_db, faq_index, options):
     batch = client.post("/api/sts/search", json={"queries": [asked["query"]]} | options)
     assert batch.json() == [expected]
     assert client.get("/api/sts/search", params=asked).status_code in (400, 413)
+
+
+def test_a_check_is_that_of_the_python_call(client, tiny_kb):
+    claims, source = ["O gato dorme.", "A loja abre."], "O gato dorme na sala. A loja não abre."
+    expected = [sts.check(claim, source, kb=tiny_kb) for claim in claims]
+    batch = client.post("/api/sts/check", json={"claims": claims, "source": source}).json()
+    for [row], check in zip(batch, expected, strict=True):
+        assert row == check._asdict() | {"span": list(check.span)}
+    asked = {"claim": claims[0], "source": source}
+    assert client.get("/api/sts/check", params=asked).json() == batch[0]
+    assert client.get("/api/sts/check", params=asked | {"model": "cosine+"}).status_code == 400
 
 
 def test_a_batch_of_words_has_a_list_for_each(client):

@@ -4,8 +4,10 @@ import json
 
 import openpyxl
 import pytest
+from click.testing import CliRunner
 
 import sts
+import sts.cli
 from lkb.errors import InputError
 
 FILE = (
@@ -69,3 +71,26 @@ def test_an_index_saved_again_is_picked_up(make_client, tiny_kb, tmp_path):
     index.add(["O automóvel avariou."])
     index.save(tmp_path / "notes")
     assert found()[0] == "O automóvel avariou."
+
+
+def test_a_preview_lists_what_is_left_to_choose(client):
+    def preview(content, **options):
+        return client.post("/api/sts/score/file/preview", params=options, content=content).json()[0]
+
+    plain = preview(FILE)
+    assert (plain["chosen"], plain["ask"], plain["rows"][0][0]) == ({"a": 2, "b": 3}, [], "007")
+    assert plain["notes"] == ["upload, line 1: skipped as a title"]
+    three = "antes,depois,revista\n" + "O gato dorme.,O carro anda.,O cão ladra.\n" * 3
+    assert "columns" in preview(three)["ask"]
+    assert preview(three, header=True, columns="3,1")["chosen"] == {"a": 3, "b": 1}
+
+
+def test_a_files_duplicates_are_those_of_the_command(client, tiny_db, tmp_path):
+    rows = "id;texto\n1;O gato dorme.\n2;O carro avariou.\n3;o gato dorme\n"
+    (file := tmp_path / "textos.csv").write_text(rows, "utf-8")
+    words = ["dedupe", str(file), "--format", "json", "--db", str(tiny_db)]
+    reply = client.post("/api/sts/dedupe/file", content=rows)
+    assert reply.json() == json.loads(CliRunner().invoke(sts.cli.main, words).stdout)
+    assert [row["duplicate"] for row in reply.json()] == [False, False, True]
+    unique = client.post("/api/sts/dedupe/file?unique=true&format=csv", content=rows)
+    assert unique.text.splitlines() == rows.splitlines()[:3]

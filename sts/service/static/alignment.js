@@ -1,13 +1,19 @@
-// Two sentences with their matched words joined: in two rows where they fit, else in two columns.
+// Two sentences with their matched words joined, in two rows or two columns. Between long texts
+// the lines would tangle, so those have their differences marked.
 
 import { h, svg } from "../../static/js/dom.js";
-import { addTexts, counted, t } from "../../static/js/language.js";
-import { sourceList, tone } from "../../static/js/relations.js";
+import { addTexts, t } from "../../static/js/language.js";
+import { tone } from "../../static/js/relations.js";
 import { href } from "../../static/js/router.js";
-import { linkName } from "./reasons.js";
+import { marked, words } from "../../static/js/widgets.js";
+import { isAlike, linkName } from "./reasons.js";
 
 addTexts({
   "alignment.title": ["Palavras alinhadas", "Aligned words"],
+  "alignment.long": ["Onde diferem", "Where they differ"],
+  "alignment.unmatched": ["sem correspondência", "no counterpart"],
+  "alignment.alike": ["outra palavra, o mesmo sentido", "another word, the same meaning"],
+  "alignment.changed": ["outro sentido", "another meaning"],
   "alignment.hint": [
     "Cada linha lê-se de A para B. Clique numa palavra para a ver na rede.",
     "Each line reads from A to B. Click a word to see it in the network.",
@@ -15,6 +21,7 @@ addTexts({
 });
 
 const PLAIN = ["same", "stem", "lemma"];
+const MOST_WORDS_TO_JOIN = 14;
 
 function toneOf(link) {
   return `tone-${PLAIN.includes(link.relation) ? "plain" : tone(link.relation)}`;
@@ -23,10 +30,7 @@ function toneOf(link) {
 /** Cut a text into pieces: one for each linked span, overlaps merged, and one for each other word. */
 function pieces(text, spans) {
   const letters = [...text], found = []; // Spans count code points, and JavaScript does not.
-  const addWords = (start, end) => {
-    const words = letters.slice(start, end).join("").match(/[\p{L}\p{N}]+(?:[-'’.,:][\p{L}\p{N}]+)*/gu);
-    found.push(...(words ?? []).map((word) => ({ text: word })));
-  };
+  const addWords = (start, end) => found.push(...words(letters.slice(start, end).join("")).map(({ word }) => ({ text: word })));
   let done = 0;
   for (const [start, end] of [...spans].sort((x, y) => x[0] - y[0])) {
     if (start >= done) {
@@ -80,13 +84,26 @@ function draw(board, links) {
   for (const link of links) if (link.label) placeLabel(link.label, link.line, taken);
 }
 
-function evidence(link) {
-  return h(`li.${toneOf(link)}`, {},
-    h("span", {}, h("strong", { lang: "pt" }, link.a), " ", h("em", {}, linkName(link)), " ", h("strong", { lang: "pt" }, link.b)),
-    link.sources.length > 0 && h("small", {}, `${counted(link.votes, "vote")}: ${sourceList(link.sources)}`));
+function differences(found) {
+  const passage = (side) => {
+    const links = found.links.filter((link) => link[`span_${side}`]), span = (link) => link[`span_${side}`];
+    const unmatched = words(found[side])
+      .filter(({ start, end }) => !links.some((link) => span(link)[0] < end && start < span(link)[1]))
+      .map(({ start, end }) => [start, end, "mark.tone-other"]);
+    const changed = links.filter((link) => !PLAIN.includes(link.relation))
+      .map((link) => [...span(link), isAlike(link.relation) ? "mark.tone-synonym" : "mark.tone-antonym"]);
+    return h("div", {}, h("h3.label", {}, side.toUpperCase()),
+      h("p.passage", { lang: "pt" }, marked(found[side], [...unmatched, ...changed])));
+  };
+  const keys = { other: "unmatched", antonym: "changed", synonym: "alike" };
+  return h("section.card", {},
+    h("h2.label", {}, t("alignment.long")),
+    h("div.differences", {}, passage("a"), passage("b")),
+    h("ul.legend", {}, Object.entries(keys).map(([colour, key]) => h(`li.tone-${colour}`, {}, t(`alignment.${key}`)))));
 }
 
 export function alignment(found) {
+  if (Math.max(words(found.a).length, words(found.b).length) > MOST_WORDS_TO_JOIN) return differences(found);
   const links = found.links.filter((link) => link.span_a && link.span_b).map((link) => ({
     ...link,
     ends: [],
@@ -99,7 +116,6 @@ export function alignment(found) {
   const card = h("section.card", {},
     h("h2.label", {}, t("alignment.title")),
     board,
-    h("ul.evidence", {}, found.links.filter((link) => link.relation !== "same").map(evidence)),
     h("p.hint", {}, t("alignment.hint")));
   // Drawing may change the board's height, so only its width is watched.
   const ruler = board.appendChild(h("div.ruler"));

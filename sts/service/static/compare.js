@@ -2,10 +2,10 @@ import { offers, post } from "../../static/js/api.js";
 import { h, icon } from "../../static/js/dom.js";
 import { addTexts, number, t } from "../../static/js/language.js";
 import { go, href } from "../../static/js/router.js";
-import { chips, intro, problem } from "../../static/js/widgets.js";
+import { chips, intro, problem, textBox } from "../../static/js/widgets.js";
 import { alignment } from "./alignment.js";
-import { fileScorer } from "./file.js";
-import { factorWords } from "./reasons.js";
+import { fileScorer } from "./file_scorer.js";
+import { reasons } from "./reasons.js";
 
 addTexts({
   "compare.tab": ["Frases", "Sentences"],
@@ -26,14 +26,19 @@ addTexts({
   "compare.level.3": ["Em parte o mesmo", "Partly the same"],
   "compare.level.4": ["Quase o mesmo", "Mostly the same"],
   "compare.level.5": ["O mesmo sentido", "The same meaning"],
-  "compare.entailment": ["Implicação", "Entailment"],
-  "compare.label.none": ["nenhuma", "none"],
-  "compare.label.entailment": ["implicação", "entailment"],
-  "compare.label.paraphrase": ["paráfrase", "paraphrase"],
-  "compare.verdict.none": ["A não implica B", "A does not imply B"],
+  "compare.level.denied": ["Mesmo assunto, sentido oposto", "Same subject, opposite meaning"],
+  "compare.level.apart": ["Parecidas, mas não iguais", "Alike, but not the same"],
+  "compare.conclusion": ["Conclusão", "Conclusion"],
+  "compare.verdict.contradiction": ["As frases contradizem-se", "They contradict each other"],
+  "compare.verdict.paraphrase": ["Dizem o mesmo", "They say the same"],
   "compare.verdict.entailment": ["A implica B", "A implies B"],
-  "compare.verdict.paraphrase": ["Cada uma implica a outra", "Each implies the other"],
-  "compare.factors": ["O que moveu a pontuação", "What moved the score"],
+  "compare.verdict.implied": ["B implica A", "B implies A"],
+  "compare.verdict.neutral": ["Dizem coisas diferentes", "They say different things"],
+  "compare.if": ["Se {one} é verdade, {other} também é?", "If {one} is true, is {other} true too?"],
+  "compare.answer.yes": ["Sim", "Yes"],
+  "compare.answer.no": ["Não, é falsa", "No, it is false"],
+  "compare.answer.maybe": ["Não necessariamente", "Not necessarily"],
+  "compare.sure": ["{percent}% de certeza", "{percent}% sure"],
   "compare.example.0": ["Sinónimos", "Synonyms"],
   "compare.example.1": ["Mais geral", "More general"],
   "compare.example.2": ["Contrários", "Opposites"],
@@ -48,15 +53,8 @@ const EXAMPLES = [
 ];
 
 function form({ a, b, model }) {
-  const area = (name, text) => h("textarea", {
-    name, required: true, rows: 2, lang: "pt", maxlength: offers.limits.text_characters, "data-key": name,
-    onkeydown: (event) => {
-      if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-      event.preventDefault();
-      element.requestSubmit();
-    },
-  }, text);
-  const [first, second] = [area("a", a), area("b", b)];
+  const boxes = [textBox("a", t("compare.a"), a), textBox("b", t("compare.b"), b)];
+  const [first, second] = boxes.map((box) => box.lastChild);
   const resubmit = () => first.value && second.value && element.requestSubmit();
   const swap = () => {
     [first.value, second.value] = [second.value, first.value];
@@ -69,9 +67,9 @@ function form({ a, b, model }) {
     go(href("compare", { a: first.value, b: second.value, model: models.selectedIndex ? models.value : null }));
   };
   const element = h("form.compare.card", { onsubmit: submit },
-    h("label.field", {}, h("span.label", {}, t("compare.a")), first),
+    boxes[0],
     h("button.round", { type: "button", onclick: swap, "data-key": "swap", title: t("compare.swap"), "aria-label": t("compare.swap") }, icon("swap")),
-    h("label.field", {}, h("span.label", {}, t("compare.b")), second),
+    boxes[1],
     h("div.actions", {},
       chips(t("examples"), EXAMPLES.map(([a, b], n) => [t(`compare.example.${n}`), href("compare", { a, b, model })])),
       h("label.choice", {}, h("span.label", {}, t("compare.model")), models),
@@ -79,43 +77,51 @@ function form({ a, b, model }) {
   return element;
 }
 
-function similarity(score) {
-  return h("section.card.verdict", {},
+function similarity(score, verdict) {
+  let level = Math.round(score);
+  if (verdict === "contradiction") level = "denied";
+  else if (verdict === "neutral" && level > 3) level = "apart";
+  else if (verdict?.match(/entailment|implied/) && level > 4) level = 4;
+  return h("section.card.similarity", {},
     h("h2.label", {}, t("compare.similarity")),
-    h("p.score", {}, h("strong", {}, number(score, 1)), ` ${t("compare.of")}`,
-      h("span", {}, t(`compare.level.${Math.round(score)}`))),
+    h("p.score", {}, h("strong", {}, number(score, 1)), ` ${t("compare.of")}`, h("span", {}, t(`compare.level.${level}`))),
     h("div.gauge", { "--share": (score - 1) / 4, "aria-hidden": "true" },
       h("div.bar"), h("div.ticks", {}, [1, 2, 3, 4, 5].map((tick) => h("span", {}, tick)))));
 }
 
-function entailment(label, probabilities) {
-  return h("section.card.verdict", {},
-    h("h2.label", {}, t("compare.entailment")),
-    h("p.entailment", {}, t(`compare.verdict.${label}`)),
-    h("ul.chances", {}, Object.entries(probabilities).map(([name, chance]) =>
-      h(name === label ? "li.best" : "li", { "--share": chance },
-        h("span", {}, t(`compare.label.${name}`)), h("span.bar"), h("span", {}, `${number(chance * 100)}%`)))));
+/** Return whether the first text of an explanation makes the second true, and how sure that is. */
+function follows({ relation, probabilities: { none }, contradiction }) {
+  if (relation === "contradiction") return ["no", contradiction];
+  return relation === "neutral" ? ["maybe", none - contradiction] : ["yes", 1 - none];
 }
 
-function factors(all) {
-  const largest = Math.max(0.5, ...all.map((factor) => Math.abs(factor.effect)));
-  return h("section.card", {},
-    h("h2.label", {}, t("compare.factors")),
-    h("ul.factors", {}, all.map((factor) => {
-      const [name, detail] = factorWords(factor), size = Math.abs(factor.effect), down = factor.effect < 0;
-      return h(down ? "li.down" : "li.up", { "--share": size / largest },
-        h("span", {}, name, h("small", {}, detail)),
-        h("span.balance", {}, h("span")),
-        h("b", {}, `${down ? "−" : "+"}${number(size, 2)}`));
-    })));
+/** The two directions are separate answers of the model, and the verdict agrees with both. */
+function verdictOf([forward], [backward]) {
+  if (forward === "yes") return backward === "yes" ? "paraphrase" : "entailment";
+  if (backward === "yes") return "implied";
+  return forward === "no" || backward === "no" ? "contradiction" : "neutral";
+}
+
+function conclusion(verdict, forward, backward) {
+  const direction = (one, other, [answer, chance]) => h("div", {},
+    h("dt", {}, t("compare.if", { one, other })),
+    h("dd", {}, h("b", {}, t(`compare.answer.${answer}`)), " ",
+      h("small", {}, t("compare.sure", { percent: number(Math.min(chance * 100, 99)) }))));
+  return h("section.card.verdict", {},
+    h("h2.label", {}, t("compare.conclusion")),
+    h("p.headline.spoken", {}, t(`compare.verdict.${verdict}`)),
+    h("dl.directions", {}, direction("A", "B", forward), direction("B", "A", backward)));
 }
 
 async function answer({ a, b, model }) {
-  const [found] = await post("sts/explain", { a, b, model });
-  return h("div.compared", {},
-    h("div.verdicts.answer", {}, similarity(found.score), found.entailment && entailment(found.entailment, found.probabilities)),
-    alignment(found),
-    found.factors.length > 0 && factors(found.factors));
+  const [[found], [reversed]] = await post("sts/explain", { pairs: [[a, b], [b, a]], model });
+  const directions = found.relation && [follows(found), follows(reversed)];
+  const verdict = directions && verdictOf(...directions);
+  return h("div.stack.compared", {},
+    h("div.verdicts.answer", { "data-verdict": verdict },
+      verdict && conclusion(verdict, ...directions), similarity(found.score, verdict)),
+    reasons(found, verdict),
+    alignment(found));
 }
 
 async function render(options) {

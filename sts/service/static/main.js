@@ -2,7 +2,9 @@
 
 import { offers } from "../../static/js/api.js";
 import { h } from "../../static/js/dom.js";
+import check from "./check.js";
 import compare from "./compare.js";
+import duplicates from "./duplicates.js";
 import "./messages.js";
 import search from "./search.js";
 
@@ -11,4 +13,4 @@ await new Promise((done) => {
   document.head.append(h("link", { rel: "stylesheet", href, onload: done, onerror: done }));
 });
 
-export default offers.indexes.length ? [compare, search] : [compare];
+export default [compare, check, duplicates, ...(offers.indexes.length ? [search] : [])];

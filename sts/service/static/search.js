@@ -2,7 +2,7 @@ import { offers, post } from "../../static/js/api.js";
 import { h, icon } from "../../static/js/dom.js";
 import { addTexts, number, t } from "../../static/js/language.js";
 import { go, href } from "../../static/js/router.js";
-import { intro, notice, problem, switcher } from "../../static/js/widgets.js";
+import { folded, intro, notice, problem, switcher } from "../../static/js/widgets.js";
 
 addTexts({
   "search.tab": ["Pesquisa", "Search"],
@@ -14,8 +14,12 @@ addTexts({
   "search.query": ["A sua pergunta", "Your question"],
   "search.go": ["Pesquisar", "Search"],
   "search.index": ["Índice", "Index"],
-  "search.none": ["Nenhum texto se aproxima.", "No text comes close."],
+  "search.none": ["Nenhum texto responde a esta pergunta.", "No text answers this question."],
+  "search.found": ["Melhor resposta: {text}", "Best answer: {text}"],
+  "search.weak": ["Outros textos, que provavelmente não respondem", "Other texts, which probably do not answer it"],
 });
+
+const LEAST_SCORE = 0.3;
 
 function hit({ text, score, position, ...fields }) {
   const others = Object.entries(fields).filter(([, value]) => value != null && value !== "" && value !== text);
@@ -29,7 +33,13 @@ function hit({ text, score, position, ...fields }) {
 
 async function hits({ query, index }) {
   const found = await post("sts/search", { query, index });
-  return found.length ? h("ol.hits", {}, found.map(hit)) : notice(t("search.none"));
+  const { good = [], weak } = Object.groupBy(found, (one) => (one.score >= LEAST_SCORE ? "good" : "weak"));
+  return [
+    good.length
+      ? [h("p.unseen.spoken", {}, t("search.found", good[0])), h("ol.hits", {}, good.map(hit))]
+      : notice(t("search.none")),
+    weak && folded("weak", "details.weak", t("search.weak"), h("ul", {}, weak.map((one) => h("li", { lang: "pt" }, one.text)))),
+  ];
 }
 
 async function render(options) {

@@ -2,6 +2,8 @@
 
 export class Refusal extends Error {}
 
+const MS_TO_ANSWER = 45_000;
+
 /** What /api/service says: the graphs, the limits, the models and the indexes. */
 export const offers = {};
 
@@ -10,18 +12,52 @@ export function queryString(options) {
   return given.length ? `?${new URLSearchParams(given)}` : "";
 }
 
-export async function request(name, options = {}, init = {}) {
+async function request(name, options, init) {
   const response = await fetch(`api/${name}${queryString(options)}`, init);
   if (response.ok) return response;
   const problem = await response.json().catch(() => ({}));
   throw new Refusal(problem.detail ?? `HTTP ${response.status}`);
 }
 
-export async function get(name, options) {
-  return (await request(name, options)).json();
+async function answer(name, options, init) {
+  const giveUp = new AbortController();
+  const timer = setTimeout(() => giveUp.abort(), MS_TO_ANSWER);
+  try {
+    return await (await request(name, options, { ...init, signal: giveUp.signal })).json();
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
-export async function post(name, options) {
+export function get(name, options = {}) {
+  return answer(name, options);
+}
+
+export function post(name, options) {
   const headers = { "Content-Type": "application/json" };
-  return (await request(name, {}, { method: "POST", headers, body: JSON.stringify(options) })).json();
+  return answer(name, {}, { method: "POST", headers, body: JSON.stringify(options) });
+}
+
+async function* jsonLines(response) {
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = "";
+  for (let chunk; !(chunk = await reader.read()).done;) {
+    const lines = chunk.value.split("\n");
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop();
+    yield* lines.map((line) => JSON.parse(line));
+  }
+}
+
+/** Send a file, and return the answer as a Response. Aborting `signal` stops the server's work. */
+export async function upload(name, file, options, { signal, onProgress }) {
+  // A browser may take an early refusal of a large upload for a broken connection.
+  if (file.size > offers.limits.file_bytes) throw new Refusal(`the file is over ${offers.limits.file_bytes >> 20} MB`);
+  const response = await request(name, { ...options, progress: true }, { method: "POST", body: file, signal });
+  for await (const line of jsonLines(response)) {
+    if (!line.status) onProgress?.(line);
+    else if (line.status !== 200) throw new Refusal(line.detail);
+    else return new Response(Uint8Array.from(atob(line.body), (byte) => byte.charCodeAt(0)), { headers: line.headers });
+  }
+  throw new Error("the answer was cut short");
 }

@@ -6,12 +6,17 @@ const BRAZILIAN = [
   [/ficheiro/g, "arquivo"],
   [/Descarregar/, "Baixar"],
   [/Secções/, "Seções"],
-  [/A pontuar/, "Pontuando"],
+  [/^A (\p{L}+[aei])r(?= |…)/u, (_, stem) => `${stem[0].toUpperCase()}${stem.slice(1)}ndo`],
+  [/está a (\p{L}+[aei])r\b/u, "está $1ndo"],
   [/Guarde/, "Salve"],
-  [/várias folhas/, "várias planilhas"],
+  [/\bfolha/g, "planilha"],
+  [/Folha/, "Planilha"],
   [/é aceite/, "é aceito"],
+  [/conjuntivo/, "subjuntivo"],
+  [/Condicional/, "Futuro do pretérito"],
+  [/\bcalão/, "chulo"],
 ];
-const inBrazil = navigator.language.toLowerCase() === "pt-br";
+export const inBrazil = navigator.language.toLowerCase() === "pt-br";
 
 export let language = navigator.language.toLowerCase().startsWith("pt") ? "pt" : "en";
 

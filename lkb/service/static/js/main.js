@@ -1,13 +1,16 @@
 // The frame of the page. A view is {name, render(options)}, with the text "NAME.tab" as its tab.
+// One that `needs` a query is left out when the server lacks it.
 
 import { get, offers } from "./api.js";
 import { fill, h, icon } from "./dom.js";
 import { addTexts, language, setLanguage, t } from "./language.js";
-import { current, href, hrefWith } from "./router.js";
+import { keepDrafts, keepPlace, restoreDrafts, restorePlace } from "./memory.js";
+import { current, href, hrefWith, subject } from "./router.js";
 import path from "./views/path.js";
 import sources from "./views/sources.js";
+import text from "./views/text.js";
 import word from "./views/word.js";
-import { problem } from "./widgets.js";
+import { announce, problem, toast } from "./widgets.js";
 
 addTexts({
   skip: ["Ir para o conteúdo", "Skip to content"],
@@ -15,33 +18,41 @@ addTexts({
   share: ["Copiar o link desta página", "Copy a link to this page"],
   shared: ["Link copiado", "Link copied"],
   api: ["Documentação da API", "API documentation"],
+  slow: ["O servidor está a demorar. Aguarde um pouco…", "The server is slow to answer. Please wait…"],
   shortcut: ["para pesquisar", "to search"],
 });
 
-const [top, main, bottom, toast] = ["top", "view", "bottom", "toast"].map((id) => document.getElementById(id));
-const views = [word, path];
-let turns = 0;
+const MS_TO_SEEM_SLOW = 5000;
+const [top, main, bottom] = ["top", "view", "bottom"].map((id) => document.getElementById(id));
+const lastOptions = new Map(); // A tab leads back to what it showed.
+let views = [], turns = 0, shown;
 
 async function share() {
   await navigator.clipboard.writeText(location.href);
-  fill(toast, t("shared"));
-  setTimeout(() => fill(toast), 2000);
+  toast(t("shared"), 2000);
+}
+
+function tab(view, isCurrent) {
+  const options = isCurrent ? {} : lastOptions.get(view);
+  return h("a", { href: href(view.name, options), "aria-current": isCurrent && "page" }, t(`${view.name}.tab`));
+}
+
+function otherLanguage() {
+  const [lang, name] = language === "pt" ? ["en", "English"] : ["pt", "Português"];
+  return h("a.language", {
+    href: hrefWith({ lang }), lang, "data-key": "language", onclick: () => localStorage.setItem("lang", lang),
+  }, name);
 }
 
 function drawFrame(view) {
-  const tab = (one) => h("a", { href: href(one.name), "aria-current": one === view && "page" }, t(`${one.name}.tab`));
-  const languageLink = ([code, name]) => h("a", {
-    href: hrefWith({ lang: code }), lang: code, "aria-label": name, "data-key": `lang:${code}`,
-    "aria-current": code === language && "true", onclick: () => localStorage.setItem("lang", code),
-  }, code.toUpperCase());
   fill(top,
     h("button.skip", { onclick: () => main.focus() }, t("skip")),
     h("div.top-row", {},
       h("a.brand", { href: href("word") }, h("img", { src: "static/icon.svg", alt: "" }), "lkb-pt"),
-      h("nav", { "aria-label": t("sections") }, views.map(tab)),
+      h("nav", { "aria-label": t("sections") }, views.map((one) => tab(one, one === view))),
       h("div.tools", {},
         navigator.clipboard && h("button.round", { onclick: share, title: t("share"), "aria-label": t("share") }, icon("link")),
-        h("div.switch", {}, h("div", {}, [["pt", "Português"], ["en", "English"]].map(languageLink))))));
+        otherLanguage())));
   fill(bottom,
     h("span", {}, `lkb-pt ${offers.version}`),
     h("a", { href: "docs" }, t("api")),
@@ -49,19 +60,17 @@ function drawFrame(view) {
 }
 
 /** After a switch, focus stays on it. After a move to other content, it goes to the heading. */
-function restoreFocus(key, first) {
+function restoreFocus(key) {
   const kept = key && document.querySelector(`[data-key="${CSS.escape(key)}"]`);
-  const typing = kept?.matches("input, textarea");
-  if (kept && !(typing && matchMedia("(pointer: coarse)").matches)) {
+  // On a touch screen, focus on a text box would cover the answer with the keyboard.
+  if (kept && !(kept.matches("input, textarea") && matchMedia("(pointer: coarse)").matches)) {
     kept.focus({ preventScroll: true });
-    if (kept.matches("input")) kept.select();
-  } else if (!first) {
+    if (kept.matches("input") && kept.value === kept.defaultValue) kept.select();
+  } else {
     const heading = main.querySelector("h1") ?? main;
     heading.tabIndex = -1;
     heading.focus({ preventScroll: true });
-    if (!typing) scrollTo(0, 0);
   }
-  main.querySelector(".answer")?.scrollIntoView({ block: "nearest" });
 }
 
 async function show() {
@@ -69,13 +78,30 @@ async function show() {
   const view = views.find((one) => one.name === name) ?? word;
   setLanguage(options.lang ?? localStorage.getItem("lang"));
   main.setAttribute("aria-busy", "true");
+  const slow = setTimeout(() => turn === turns && toast(t("slow")), MS_TO_SEEM_SLOW);
   const content = await view.render(options).catch(problem);
+  clearTimeout(slow);
   if (turn !== turns) return;
-  const key = document.activeElement?.dataset.key;
+
+  const key = document.activeElement?.dataset.key, before = shown;
+  if (before) {
+    keepDrafts(before.view.name, main);
+    keepPlace(before.subject);
+  }
+  shown = { view, subject: subject() };
+  const { graph, variety, lang, ...own } = options;
+  lastOptions.set(view, own);
+  toast();
   drawFrame(view);
   fill(main, content).setAttribute("aria-busy", "false");
   document.title = `${main.querySelector("h1")?.textContent ?? t(`${view.name}.tab`)} · lkb-pt`;
-  restoreFocus(key, turn === 1);
+  restoreDrafts(view.name, main);
+  if (before) restoreFocus(key);
+  if (!restorePlace(shown.subject, before?.view !== view)) {
+    if (before?.subject !== shown.subject) scrollTo(0, 0);
+    if (key !== "language") main.querySelector(".answer")?.scrollIntoView({ block: "nearest" });
+  }
+  announce(main.querySelector(".notice, .spoken")?.innerText);
 }
 
 addEventListener("keydown", (event) => {
@@ -89,8 +115,9 @@ addEventListener("keydown", (event) => {
 
 try {
   Object.assign(offers, await get("service"));
-  for (const part of offers.page_parts) views.push(...(await import(`../../parts/${part}/main.js`)).default);
-  views.push(sources);
+  const added = [];
+  for (const part of offers.page_parts) added.push(...(await import(`../../parts/${part}/main.js`)).default);
+  views = [word, text, ...added, path, sources].filter(({ needs }) => !needs || offers.queries.includes(needs));
   addEventListener("hashchange", show);
   await show();
 } catch (error) {

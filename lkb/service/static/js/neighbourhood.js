@@ -16,7 +16,7 @@ addTexts({
 
 // Clockwise from the top, with each kind's share of the ring.
 const SHARES = { synonym: 3, antonym: 1.5, other: 1.5, hyponym: 2, hypernym: 1.2 };
-const LEAST_CONFIDENCE = 0.1;
+const LEAST_CONFIDENCE = 0.5;
 const KINDS = Object.keys(SHARES);
 
 /** Take the best of each kind in turn, so that no kind crowds out the others. */
@@ -55,7 +55,10 @@ async function linksAmong(nodes, graph) {
 
 export function neighbourhood(word, rows, graph) {
   const narrow = matchMedia("(max-width: 560px)").matches;
-  const nodes = placed(chosen(rows, narrow ? 16 : 24), narrow ? 18 : 23);
+  // A word that is too long for its place stays in the lists.
+  const fitting = rows.filter((row) => row.word.length <= (narrow ? 11 : 18));
+  if (!fitting.length) return null;
+  const nodes = placed(chosen(fitting, narrow ? 16 : 24), narrow ? 18 : 23);
   const caption = h("figcaption", {}, t("neighbourhood.hint"));
   const chords = svg("g", { class: "chords" });
 
@@ -81,7 +84,7 @@ export function neighbourhood(word, rows, graph) {
       "aria-label": `${phrase(node.relation)} ${node.word}`, "--x": `${x}%`, "--y": `${y}%`,
       onpointerenter: () => highlight(node), onpointerleave: () => highlight(),
       onfocus: () => highlight(node), onblur: () => highlight(),
-    }, h(node.word.length > 13 ? "span.long" : "span", {}, node.word));
+    }, h(node.word.length > (narrow ? 9 : 13) ? "span.long" : "span", {}, node.word));
     node.parts = [spoke, label];
   }
 
@@ -99,7 +102,7 @@ export function neighbourhood(word, rows, graph) {
     h("div.ring", { "--rows": Math.max(6, Math.ceil(nodes.length / 2)) },
       svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": "true" },
         chords, nodes.map((node) => node.parts[0])),
-      h("a.hub", { lang: "pt", href: href("word", { word }) }, word),
+      h("a.hub", { lang: "pt", href: href("word", { word }), "--letters": Math.max(...word.split(" ").map((part) => part.length)) }, word),
       nodes.map((node) => node.parts[1])),
     h("ul.legend", {}, present.map((kind) => h(`li.tone-${kind}`, {}, t(`heading.${kind}`)))),
     caption);

@@ -1,36 +1,51 @@
-// A word's relations by kind, best first, each with its votes and sources.
+// A word's relations by kind, best first, each with its sources and how their votes add up.
 
+import { offers } from "./api.js";
 import { h } from "./dom.js";
-import { addTexts, number, t } from "./language.js";
-import { MAIN_RELATIONS, phrase, sourceList, tone } from "./relations.js";
-import { votes, wordLink } from "./widgets.js";
+import { addTexts, counted, number, t } from "./language.js";
+import { MAIN_RELATIONS, partOfSpeech, phrase, sourceList, sourceName, tone } from "./relations.js";
+import { growingList, votes, wordLink } from "./widgets.js";
 
-addTexts({ more: ["Mostrar mais {count}", "Show {count} more"] });
+addTexts({
+  "tally.show": ["{votes}: ver como se somam", "{votes}: see how they add up"],
+  "tally.ten": [
+    "dos dez recursos que a PT-LKB reúne. Cada um conta uma vez, lido nela ou diretamente ({sources}).",
+    "of the ten resources that PT-LKB merges. Each counts once, read there or directly ({sources}).",
+  ],
+  "tally.copy": ["{source} repete outra destas fontes.", "{source} repeats another of these sources."],
+  "tally.none": ["{source}: não é uma fonte independente, e não vota.", "{source}: not an independent source, so it casts no vote."],
+});
 
-const FIRST_ROWS = 6, FIRST_OTHER_ROWS = 3, MORE_ROWS = 30;
+const FIRST_ROWS = 6, FIRST_OTHER_ROWS = 3;
 
-function row(related) {
-  return h("li", {},
-    h("span.entry", {}, wordLink(related.word), " ",
-      related.pos && h("abbr", { title: t(`pos.${related.pos}`) }, t(`short.${related.pos}`))),
-    h("small", {}, sourceList(related.sources)),
-    votes(related.votes));
+/** Return [votes, why] for each part of a relation's votes. */
+export function tally({ votes: total, sources }) {
+  const ten = [], parts = [];
+  for (const name of sources) {
+    const source = offers.sources[name], values = { source: sourceName(name) };
+    if (!source?.votes) parts.push([0, t("tally.none", values)]);
+    else if (source.parents.some((parent) => sources.includes(parent))) parts.push([0, t("tally.copy", values)]);
+    else if (source.among_ten || source.counts_ten) ten.push(name);
+    else parts.push([1, values.source]);
+  }
+  const others = parts.filter(([count]) => count).length;
+  if (ten.length) parts.push([total - others, t("tally.ten", { sources: ten.map(sourceName).join(", ") })]);
+  return parts.sort((x, y) => y[0] - x[0]);
 }
 
-/** A list that shows `first` items, and more at each click. */
-export function growingList(selector, items, draw, first) {
-  const list = h(selector), button = h("button.more");
-  const grow = (count) => {
-    const added = items.slice(list.children.length, list.children.length + count).map(draw);
-    list.append(...added);
-    const left = items.length - list.children.length;
-    button.hidden = !left;
-    button.textContent = t("more", { count: number(Math.min(left, MORE_ROWS)) });
-    return added[0];
+function row(related) {
+  const why = h("div.tally", { hidden: true },
+    tally(related).map(([count, text]) => h("p", {}, h("b", {}, count ? `+${count}` : "0"), h("span", {}, text))));
+  const label = t("tally.show", { votes: counted(related.votes, "vote") });
+  const onclick = ({ currentTarget }) => {
+    why.hidden = !why.hidden;
+    currentTarget.setAttribute("aria-expanded", !why.hidden);
   };
-  button.addEventListener("click", () => grow(MORE_ROWS).querySelector("a").focus({ preventScroll: true }));
-  grow(first);
-  return [list, button];
+  return h("li", {},
+    h("span.entry", {}, wordLink(related.word), " ", partOfSpeech(related.pos)),
+    h("small", {}, sourceList(related.sources)),
+    h("button.why", { onclick, title: label, "aria-label": label, "aria-expanded": "false" }, votes(related.votes)),
+    why);
 }
 
 export function relationLists(rows) {
@@ -46,6 +61,6 @@ export function relationLists(rows) {
         h("h2", {}, main ? t(`heading.${relation}`) : `${phrase(relation)}…`),
         main && h("small", {}, t(`hint.${relation}`)),
         h("span.count", {}, number(group.length))),
-      growingList("ol", group, row, main ? FIRST_ROWS : FIRST_OTHER_ROWS));
+      growingList(relation, "ol", group, row, main ? FIRST_ROWS : FIRST_OTHER_ROWS));
   });
 }

@@ -1,5 +1,6 @@
 // How relations, parts of speech and sources are named and coloured.
 
+import { h } from "./dom.js";
 import { addTexts, hasText, t } from "./language.js";
 
 // Each reads "WORD … RESULT".
@@ -59,12 +60,15 @@ addTexts({
   "pos.verb": ["verbo", "verb"],
   "pos.adjective": ["adjetivo", "adjective"],
   "pos.adverb": ["advérbio", "adverb"],
+  "pos.interjection": ["interjeição", "interjection"],
+  "short.interjection": ["interj.", "interj."],
   "short.noun": ["s.", "n."],
   "short.verb": ["v.", "v."],
   "short.adjective": ["adj.", "adj."],
   "short.adverb": ["adv.", "adv."],
   "source.user": ["edição própria", "own edit"],
-  "source.varieties": ["lista PT/BR", "PT/BR list"],
+  "source.core": ["Léxico próprio", "Own lexicon"],
+  "source.varieties": ["Lista PT/BR", "PT/BR list"],
 });
 
 export const MAIN_RELATIONS = ["synonym", "antonym", "hypernym", "hyponym"];
@@ -95,6 +99,10 @@ export function tone(relation) {
 
 export function phrase(relation) {
   return hasText(`relation.${relation}`) ? t(`relation.${relation}`) : relation;
+}
+
+export function partOfSpeech(pos) {
+  return hasText(`pos.${pos}`) && h("abbr", { title: t(`pos.${pos}`) }, t(`short.${pos}`));
 }
 
 export function sourceName(name) {

@@ -24,3 +24,9 @@ export function go(address) {
   if (address === location.hash) dispatchEvent(new HashChangeEvent("hashchange"));
   else location.hash = address;
 }
+
+/** What is on view, whatever the language, the switches and the chosen sense. */
+export function subject() {
+  const { name, options: { graph, variety, lang, sense, ...rest } } = current();
+  return name + queryString(rest);
+}

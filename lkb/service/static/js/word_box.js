@@ -2,6 +2,7 @@
 
 import { get, offers } from "./api.js";
 import { fill, h } from "./dom.js";
+import { current } from "./router.js";
 
 const PAUSE_MS = 80;
 
@@ -27,7 +28,8 @@ export function wordBox({ name, label, value, onPick }) {
     }, word)));
     list.hidden = !words.length;
     input.setAttribute("aria-expanded", !list.hidden);
-    input.setAttribute("aria-activedescendant", active < 0 ? "" : `${name}-${active}`);
+    if (active < 0) input.removeAttribute("aria-activedescendant");
+    else input.setAttribute("aria-activedescendant", `${name}-${active}`);
   }
 
   function close() {
@@ -48,7 +50,8 @@ export function wordBox({ name, label, value, onPick }) {
     show(words);
     const turn = ++asked;
     timer = setTimeout(async () => {
-      const rows = await get("completions", { word: input.value, limit: 8 }).catch(() => []);
+      const { variety } = current().options;
+      const rows = await get("completions", { word: input.value, limit: 8, variety }).catch(() => []);
       if (turn === asked) show(rows.map((row) => row.word));
     }, PAUSE_MS);
   }

@@ -1,11 +1,12 @@
-import { get } from "../api.js";
-import { h, icon } from "../dom.js";
+import { get, offers } from "../api.js";
+import { fill, h, icon } from "../dom.js";
+import { formTables } from "../forms.js";
 import { addTexts, number, t } from "../language.js";
 import { neighbourhood } from "../neighbourhood.js";
 import { relationLists } from "../relation_lists.js";
 import { go, href, hrefWith } from "../router.js";
 import { senseList } from "../senses.js";
-import { chips, networkSwitches, notice, problem, unknownWord } from "../widgets.js";
+import { chips, networkSwitches, notice, problem, switcher, unknownWord } from "../widgets.js";
 import { wordBox } from "../word_box.js";
 
 addTexts({
@@ -19,7 +20,7 @@ addTexts({
   "word.go": ["Pesquisar", "Search"],
   "word.size": ["{words} palavras · {relations} relações", "{words} words · {relations} relations"],
   "word.from": ["a partir de «{word}»", "looked up from “{word}”"],
-  "word.also": ["Veja também", "See also"],
+  "word.forms": ["«{word}» pode ser", "“{word}” may be"],
   "word.empty": ["Não há relações com estes filtros.", "No relation passes these filters."],
   "word.wider": ["Ver todas as relações", "See all relations"],
   "word.path": ["Caminho até outra palavra", "Path to another word"],
@@ -46,7 +47,7 @@ function home({ graph, variety }) {
     size.append(t("word.size", { words: number(words), relations: number(relations) }));
   }, () => {});
   get("related", { word: SHOWCASE, graph, variety }).then((rows) => {
-    if (rows.length) showcase.append(neighbourhood(SHOWCASE, rows, graph));
+    fill(showcase, neighbourhood(SHOWCASE, rows, graph));
   }, () => {});
   return h("div.home", {},
     h("div", {},
@@ -58,35 +59,49 @@ function home({ graph, variety }) {
     showcase);
 }
 
-function heading(typed, lemmas, others) {
+/** A form of several words, such as `fomos`, shows one of them at a time. */
+function heading(typed, lemma, lemmas) {
+  const choices = lemmas.map((one, place) => [place ? one : "", one]);
   return h("div.headword", {},
-    h("div", {},
-      h("h1", { lang: "pt" }, lemmas.join(", ")),
-      h("p.about", {},
-        !lemmas.includes(typed.toLowerCase()) && h("span", {}, t("word.from", { word: typed })),
-        others.length > 0 && h("span", {}, `${t("word.also")} `,
-          others.map((word, place) => [place > 0 && ", ", h("a", { href: href("word", { word }), lang: "pt" }, word)])),
-        h("a", { href: href("path", { a: lemmas[0] }) }, `${t("word.path")} →`))),
+    h("div.title", {},
+      h("h1", { lang: "pt" }, lemma),
+      lemmas.length > 1
+        ? switcher("lemma", t("word.forms", { word: typed }), choices, { sense: "" })
+        : lemma.toLowerCase() !== typed.toLowerCase() && h("p.hint", {}, t("word.from", { word: typed }))),
     networkSwitches());
 }
 
-async function entry({ word, graph, variety, sense }) {
-  const [rows, senses, forms] = await Promise.all([
+/** A lemma may be a form of another word too, whose rows are left out. */
+function only(lemma, rows, lemmaOf = (row) => row.lemma) {
+  const others = new Set(rows.map(lemmaOf).filter((one) => one && one !== lemma));
+  return rows.some((row) => lemmaOf(row) === lemma) ? rows.filter((row) => !others.has(lemmaOf(row))) : rows;
+}
+
+async function entry({ word: typed, lemma: wanted, graph, variety, sense }) {
+  const lemmas = (await get("lemmas", { word: typed, variety })).map((row) => row.lemma);
+  const word = lemmas.includes(wanted) ? wanted : lemmas[0] ?? typed;
+  const [related, grouped, forms] = await Promise.all([
     get("related", { word, graph, variety, sense }),
-    get("senses", { word, variety }),
-    get("lemmas", { word, variety }),
+    get("related-by-sense", { word, graph, variety, relation: "synonym" }),
+    offers.queries.includes("forms") ? get("forms", { word }) : [],
   ]);
-  const known = rows.length ? rows : await get("related", { word, variety, limit: 1 });
-  if (!known.length && !senses.length) return unknownWord(word, (meant) => href("word", { word: meant }));
-  const lemmas = [...new Set((known.length ? known : forms).map((row) => row.lemma))];
-  const others = forms.map((form) => form.lemma).filter((lemma) => !lemmas.includes(lemma));
-  const empty = notice(h("p", {}, t("word.empty")),
-    (graph || sense) && h("a", { href: hrefWith({ graph: "", sense: "" }) }, t("word.wider")));
+  const rows = only(word, related), groups = only(word, grouped, (group) => group.sense?.lemma);
+  const senses = groups.filter((group) => group.sense);
+  if (!rows.length && !senses.length && !(await get("related", { word, limit: 1 })).length) {
+    return unknownWord(typed, (meant) => href("word", { word: meant }));
+  }
+  const empty = (graph || sense) && notice(
+    h("p", {}, t("word.empty")), h("a", { href: hrefWith({ graph: "", sense: "" }) }, t("word.wider")));
   return [
-    heading(word, lemmas, others),
+    heading(typed, word, lemmas),
     h("div.entry-page", {},
-      rows.length > 0 && neighbourhood(lemmas[0], rows, graph),
-      h("div.lists", {}, senses.length > 0 && senseList(senses, sense), rows.length ? relationLists(rows) : empty)),
+      h("div.lists", {},
+        senses.length > 0 && senseList(senses, sense),
+        rows.length ? relationLists(rows) : empty),
+      h("div.aside", {},
+        formTables(only(word, forms), typed),
+        neighbourhood(word, rows, graph),
+        h("a.onward", { href: href("path", { a: word }) }, `${t("word.path")} →`))),
   ];
 }
 
