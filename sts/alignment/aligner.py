@@ -37,7 +37,7 @@ class Aligner:
 
     def _accented(self, words: list[Word], other: list[Word]) -> list[Word]:
         bare = not all(word.text.isascii() for word in words)
-        return with_accents(words, other, self.reader, bare)
+        return with_accents(words, other, self.reader, bare or type(self.reader) is Format1Reader)
 
     def read(self, a: str, b: str, spans: bool = False) -> WordPair:
         read = self.reader.read_with_spans if spans else self.reader.read
