@@ -30,8 +30,13 @@ class Forms:
         common = commonest_forms(len(vocabulary.words) // _WORDS_PER_COMMON_FORM)
         every = sorted({*common, *vocabulary.spellings})
         self.entries = {form: lemmatiser.entries(form) for form in every}
-        self.lemmas = {form: lemmatiser.lemmas(form) for form in common}
         self.sounds = self._sounds(vocabulary, common)
+        # Whether a form that sounds like another is a misspelling is for a query to say.
+        self.lemmas = {
+            form: lemmatiser.lemmas(form)
+            for form in common
+            if unaccented(self.sounds.get(sound(form), form)) == unaccented(form)
+        }
         self._label_misspellings(vocabulary)
 
     def _sounds(self, vocabulary: Vocabulary, common: list[str]) -> dict[str, str]:

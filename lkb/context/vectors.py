@@ -30,7 +30,7 @@ class Vectors:
     def of(self, words: Sequence[str]) -> np.ndarray:
         """Return a unit vector for each word, and zeros for one that is unknown."""
         places = np.array([self._places.get(word, -1) for word in words], np.intp)
-        return unit(self._vectors[self._rows[places]] * np.float32(places >= 0)[:, None])
+        return unit(self._vectors[self._rows[places]].astype(np.float32) * (places >= 0)[:, None])
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

@@ -91,7 +91,17 @@ class _Reader:
 
     def lemmas(self, text: str, pos: int) -> tuple[str, ...]:
         form = checked_word(text)
-        return self._lemmas(self.correction(form, self.entries(form, 0)) or form, pos)
+        as_stored = self._as_built and not pos
+        # The build stores no lemmas for a form that sounds like another.
+        if as_stored and (found := self._database.analysed_lemmas(form)) is not None:
+            return found
+        if self._sounds_like(form) and (right := self.correction(form, self.entries(form, 0))):
+            return self._lemmas(right, pos)
+        return tuple(self._lemmatiser.lemmas(form, pos)) if form else ()
+
+    def _sounds_like(self, form: str) -> str | None:
+        right = self._database.sounding(sounds.sound(form)) if len(form) >= sounds.SHORTEST else None
+        return None if right is None or unaccented(right) == unaccented(form) else right
 
     def correction(self, form: str, entries: tuple[Entry, ...]) -> str | None:
         """Return the form that was meant, if `form` is a misspelling of a core word."""
@@ -99,10 +109,7 @@ class _Reader:
             is_users = entry.id >= self._database.word_count
             if is_users or (entry.headword and entry.word == form):
                 return None
-        if len(form) < sounds.SHORTEST:
-            return None
-        right = self._database.sounding(sounds.sound(form))
-        if right is None or unaccented(right) == unaccented(form):
+        if (right := self._sounds_like(form)) is None:
             return None
         exact = self._overlay.spelled([form]).get(form)
         if exact and self._overlay.changes_to(exact.id):
