@@ -6,13 +6,14 @@ from lkb import pos
 from lkb.builder.network import Network
 from lkb.builder.vocabulary import DraftLexicon, Vocabulary
 from lkb.graph.sounds import SHORTEST, common_misspellings, sound
-from lkb.morphology.frequency import commonest_forms
+from lkb.morphology.frequency import commonest_forms, forms_in_use
 from lkb.morphology.lemmas import Lemmatiser
 from lkb.morphology.normal_form import unaccented
 from lkb.storage.layout import LABELS
 
 # In step with the network, so that a small one still builds quickly. The full one gets 45,000.
 _WORDS_PER_COMMON_FORM = 5
+_WORDS_OF_A_FULL_NETWORK = 100_000
 # The lemmatiser learns a word's classes from its votes, and the core casts none.
 _MARK_OF_A_CLASS = 10
 _MUCH_RARER = 1.0
@@ -28,13 +29,15 @@ class Forms:
         lexicon.index_accents()
         lemmatiser = Lemmatiser(lexicon)
         common = commonest_forms(len(vocabulary.words) // _WORDS_PER_COMMON_FORM)
-        every = sorted({*common, *vocabulary.spellings})
+        self.has_all_in_use = len(vocabulary.words) >= _WORDS_OF_A_FULL_NETWORK
+        analysed = list(filter(str.isalpha, forms_in_use())) if self.has_all_in_use else common
+        every = sorted({*common, *analysed, *vocabulary.spellings})
         self.entries = {form: lemmatiser.entries(form) for form in every}
         self.sounds = self._sounds(vocabulary, common)
         # Whether a form that sounds like another is a misspelling is for a query to say.
         self.lemmas = {
             form: lemmatiser.lemmas(form)
-            for form in common
+            for form in analysed
             if unaccented(self.sounds.get(sound(form), form)) == unaccented(form)
         }
         self._label_misspellings(vocabulary)

@@ -129,6 +129,7 @@ def _write(
         schema.definition: rows.definitions(parsed_sources, vocabulary),
     }
     meta = {"words": str(len(vocabulary.words)), "likely": str(LIKELY)}
+    meta["analysed"] = "all in use" if draft.forms.has_all_in_use else "the commonest"
     with replacing_file(request.path) as file:
         finish = partial(write_senses, core=draft.listed.entries)
         write_database(file, request.path, tables, meta, finish)

@@ -1,12 +1,13 @@
 """From typed text to the words of one database, and back."""
 
 from collections.abc import Collection, Iterable
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING
 
 from lkb.errors import InputError, LimitError
 from lkb.graph import sounds
 from lkb.graph.overlay import Overlay
+from lkb.morphology.frequency import IN_USE
 from lkb.morphology.lemmas import Lemmatiser
 from lkb.morphology.normal_form import normalise, unaccented
 from lkb.pos import ADJECTIVE, NOUN, VERB
@@ -51,6 +52,10 @@ def _classes(form: str, entry: Entry) -> int:
     return NOUN | ADJECTIVE if form[-1] in "sa" and word[-1] != form[-1] else 0
 
 
+def _zipf_if_analysed(database: Database, form: str) -> float:
+    return 0.0 if database.analysed_entries(form) is None else IN_USE
+
+
 class _WithoutCore:
     """The lexicon as it would be had the build left the core out."""
 
@@ -75,6 +80,10 @@ class _Reader:
         # A word of the user's may be the lemma of any form, which the build could not know.
         self._as_built = not overlay.new_words
         self._lemmatiser = Lemmatiser(database if self._as_built else overlay)
+        # A full build analyses every form in use, which spares a query the loading of wordfreq.
+        self._for_rare_forms = self._lemmatiser
+        if self._as_built and database.meta.get("analysed") == "all in use":
+            self._for_rare_forms = Lemmatiser(database, partial(_zipf_if_analysed, database))
 
     def entries(self, text: str, pos: int) -> tuple[Entry, ...]:
         form = checked_word(text)
@@ -97,10 +106,15 @@ class _Reader:
             return found
         if self._sounds_like(form) and (right := self.correction(form, self.entries(form, 0))):
             return self._lemmas(right, pos)
-        return tuple(self._lemmatiser.lemmas(form, pos)) if form else ()
+        lemmatiser = self._lemmatiser if pos else self._for_rare_forms
+        return tuple(lemmatiser.lemmas(form, pos)) if form else ()
 
     def _sounds_like(self, form: str) -> str | None:
-        right = self._database.sounding(sounds.sound(form)) if len(form) >= sounds.SHORTEST else None
+        right = (
+            self._database.sounding(sounds.sound(form))
+            if len(form) >= sounds.SHORTEST and form[0].isalpha()
+            else None
+        )
         return None if right is None or unaccented(right) == unaccented(form) else right
 
     def correction(self, form: str, entries: tuple[Entry, ...]) -> str | None:

@@ -5,12 +5,11 @@ evidence, unlike those in lkb.morphology.orthography.
 """
 
 import re
-from collections.abc import Callable, Container
+from collections.abc import Container
 
+from lkb.morphology.frequency import Zipf
 from lkb.morphology.lists import listed, word_pairs
 from lkb.morphology.orthography import respell
-
-Zipf = Callable[[str], float]
 
 # Old letters, and what stands for them today.
 _CERTAIN = {

@@ -3,7 +3,7 @@
 import re
 
 from lkb.morphology.endings import Candidates, inflections
-from lkb.morphology.frequency import IN_USE, forms_in_use
+from lkb.morphology.frequency import IN_USE, Zipf
 from lkb.morphology.inflection import BOUND_FORMS
 from lkb.morphology.lists import word_set
 from lkb.morphology.nominals import NOMINAL
@@ -69,23 +69,22 @@ def _candidates(text: str, pos: int) -> Candidates:
     ]
 
 
-def _in_common_use(text: str, pos: int) -> list[Reading]:
+def _in_common_use(text: str, pos: int, zipf: Zipf) -> list[Reading]:
     """Read a word that people write and no source lists: smartphones, salariais."""
     if not text.isalpha():
         return []
-    frequencies = forms_in_use()
-    own = frequencies.get(text, 0.0)
+    own = zipf(text)
     found = [
-        Reading(frequencies[lemma] + rule.weight + _INFLECTED, lemma, None)
+        Reading(frequency + rule.weight + _INFLECTED, lemma, None)
         for lemma, rule in _candidates(text, pos)
-        if len(lemma) > 2 and frequencies.get(lemma, -_INFLECTED) > own - _INFLECTED
+        if len(lemma) > 2 and (frequency := zipf(lemma)) > max(own - _INFLECTED, 0)
     ]
     return best_first([*found, Reading(own, text, None)] if own else found)[:2]
 
 
 class Derivations:
-    def __init__(self, lexicon: Lexicon, readings: Readings) -> None:
-        self._lexicon, self._readings = lexicon, readings
+    def __init__(self, lexicon: Lexicon, readings: Readings, zipf: Zipf) -> None:
+        self._lexicon, self._readings, self._zipf = lexicon, readings, zipf
 
     def readings(self, text: str, pos: int, exact: Entry | None) -> list[Reading]:
         """Return the lemmas of a form that has no reading as a word of the network."""
@@ -105,7 +104,7 @@ class Derivations:
                 Reading(masculine[0].score + _JUST_AHEAD, text.removesuffix("s"), None),
                 *masculine,
             ]
-        return self._derived(text, pos) or _in_common_use(text, pos)
+        return self._derived(text, pos) or _in_common_use(text, pos, self._zipf)
 
     def masculine_nouns(self, text: str, pos: int) -> list[Reading]:
         """Read vereadora as vereador, where the network has no feminine."""

@@ -1,7 +1,10 @@
 """How common words are in Portuguese text, from wordfreq's list."""
 
+from collections.abc import Callable
 from functools import cache
 from itertools import islice
+
+Zipf = Callable[[str], float]
 
 IN_USE = 2.0
 # A phrase is rarer than its rarest word: about a hundred times for each further word.
@@ -28,6 +31,11 @@ def zipf_by_form(least: float = 0.0) -> dict[str, float]:
 def forms_in_use() -> dict[str, float]:
     """Return `zipf_by_form` for the forms that people really write. The first call is slow."""
     return zipf_by_form(IN_USE)
+
+
+def zipf_in_use(form: str) -> float:
+    """Return how common a form is, and 0 if it is not in use."""
+    return forms_in_use().get(form, 0.0)
 
 
 def commonest_forms(count: int) -> list[str]:

@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from lkb.morphology.derivation import Derivations
+from lkb.morphology.frequency import Zipf, zipf_in_use
 from lkb.morphology.lists import rows, word_pairs
 from lkb.morphology.readings import Lexicon, Reading, Readings, best_first, has_its_votes, support
 from lkb.morphology.verbs import PARTICIPLE
@@ -27,10 +28,10 @@ _PLURAL_PART = re.compile(r"^\w+s[ -]|^\w+[ -]\w+s$")
 class Lemmatiser:
     """Methods take normalised text, and a part of speech as a bit of lkb.pos or 0 for any."""
 
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: Lexicon, zipf: Zipf = zipf_in_use) -> None:
         self._lexicon = lexicon
         self._readings = Readings(lexicon)
-        self._derivations = Derivations(lexicon, self._readings)
+        self._derivations = Derivations(lexicon, self._readings, zipf)
 
     def entries(self, text: str, pos: int = 0) -> list[Entry]:
         """Return the words that a query for `text` should answer for, best first."""
@@ -47,6 +48,8 @@ class Lemmatiser:
     def lemmas(self, text: str, pos: int = 0) -> list[str]:
         """Return every plausible lemma of `text`, the likeliest in running text first."""
         exact = self._lexicon.spelled((text,)).get(text)
+        if exact is None and text[0].isdigit() and text[-1].isdigit() and "h" not in text:
+            return []
         readings = best_first(self._readings.of(text, pos, exact))
         if not readings:
             readings = self._derivations.readings(text, pos, exact)

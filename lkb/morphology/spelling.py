@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping
 from itertools import chain
 from typing import NamedTuple
 
-from lkb.morphology.archaic import LOOKS_OLD, Zipf, reformed
+from lkb.morphology.archaic import LOOKS_OLD, reformed
 from lkb.morphology.endings import inflections
+from lkb.morphology.frequency import Zipf
 from lkb.morphology.lists import listed, stop_words, word_set
 from lkb.morphology.normal_form import SEPARATOR, lacks_only_accents, unaccented
 from lkb.morphology.orthography import MAY_CHANGE, has_prefix, listed_spellings, respell
