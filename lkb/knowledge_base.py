@@ -202,16 +202,23 @@ class KnowledgeBase:
         return analyser(self.snapshot()).analyse_many(texts)
 
     def substitutes(
-        self, text: str, word: str, limit: int | None = 10, *, variety: str | None = None
+        self,
+        text: str,
+        word: str,
+        limit: int | None = 10,
+        *,
+        variety: str | None = None,
+        start: int = 0,
     ) -> list[Substitute]:
         """Return the synonyms that can replace `word` where it first stands in `text`, best first.
 
         Each is inflected, and comes with the whole text, in which the words around it agree.
+        The word is looked for from the character `start` on.
         """
         from lkb.context.substitution import substitutes
 
         most, variety = checked_count("limit", limit), parse_variety(variety) or self.variety
-        return substitutes(self, text, word, most, variety)
+        return substitutes(self, text, word, most, variety, checked_count("start", start) or 0)
 
     def convert(self, text: str, variety: str | None = None) -> str:
         """Return `text` in the spelling, the words and the progressive of "pt-PT" or "pt-BR"."""

@@ -66,9 +66,11 @@ class _Signature(NamedTuple):
     neighbours: tuple[str, str]
 
 
-def target(kb: "KnowledgeBase", word: str, text: str) -> Target:
+def target(kb: "KnowledgeBase", word: str, text: str, start: int = 0) -> Target:
     tokens = kb.analyse(text)
-    return Target(tokens, find(tokens, checked_word(word), kb.lemmas(word)))
+    skipped = sum(token.end <= start for token in tokens)
+    span = find(tokens[skipped:], checked_word(word), kb.lemmas(word))
+    return Target(tokens, span and range(span.start + skipped, span.stop + skipped))
 
 
 def context_bag(where: Target) -> Bag:

@@ -154,9 +154,14 @@ def _rewritten(
 
 
 def substitutes(
-    kb: "KnowledgeBase", text: str, word: str, limit: int | None, variety: str | None
+    kb: "KnowledgeBase",
+    text: str,
+    word: str,
+    limit: int | None,
+    variety: str | None,
+    start: int = 0,
 ) -> list[Substitute]:
-    where = target(kb, word, text)
+    where = target(kb, word, text, start)
     if where.span is None:
         raise InputError(f"{word!r:.60} is not a word of the text {text!r:.60}")
     variety = variety or variety_of(where.tokens)

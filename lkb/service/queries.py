@@ -152,6 +152,7 @@ class SubstitutesQuery(Query):
     word: Word
     limit: Few = 10
     variety: Variety = None
+    start: Annotated[int, Field(ge=0, description="Look for the word from this character on.")] = 0
 
     def answer(self, service: "Service") -> list[Substitute]:
         return service.kb.substitutes(**self.arguments())

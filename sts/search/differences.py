@@ -30,7 +30,16 @@ if TYPE_CHECKING:
 # How two aligned words compare. The later, the further apart.
 SAME, RESPELLED, DOUBTFUL, INFLECTED, UNRELATED = range(5)
 
-_ARTICLES = {"o": "o", "os": "o", "um": "o", "uns": "o", "a": "a", "as": "a", "uma": "a", "umas": "a"}
+_ARTICLES = {
+    "o": "o",
+    "os": "o",
+    "um": "o",
+    "uns": "o",
+    "a": "a",
+    "as": "a",
+    "uma": "a",
+    "umas": "a",
+}
 _CONTRACTIONS = {
     stem + ending: (preposition, _ARTICLES[ending])
     for preposition, stem in {"de": "d", "em": "n", "por": "pel"}.items()
@@ -53,7 +62,9 @@ _OWNERS = {
 }
 # Markers that a rewording may exchange. `de` and `para` are not among them: voo de Lisboa.
 _LOOSE_MARKERS = frozenset(
-    map(frozenset, [*(("", m) for m in ("de", "em", "para", "a", "e")), ("a", "para"), ("de", "em")])
+    map(
+        frozenset, [*(("", m) for m in ("de", "em", "para", "a", "e")), ("a", "para"), ("de", "em")]
+    )
 )
 _DIRECTIONS = dict.fromkeys(("em", "a", "por"), "para")
 _COPULAS = word_set("é são está estão estou")
@@ -147,7 +158,9 @@ def parts_of_speech(word: Word) -> int:
 def _is_finite_verb(word: Word) -> bool:
     if word.text in FUNCTION_WORDS:
         return word.lemma.endswith("r")
-    return parts_of_speech(word) & VERB != 0 and word.lemma.endswith("r") and not is_participle(word)
+    return (
+        parts_of_speech(word) & VERB != 0 and word.lemma.endswith("r") and not is_participle(word)
+    )
 
 
 def is_participle(word: Word) -> bool:
@@ -285,7 +298,9 @@ class Comparer:
             if dotted := set(_DOTTED.findall(typed.lower())):
                 shortens = self._abbreviates
                 pair_off(
-                    lambda x, y: shortens(x.text, y.text, dotted) or shortens(y.text, x.text, dotted),
+                    lambda x, y: (
+                        shortens(x.text, y.text, dotted) or shortens(y.text, x.text, dotted)
+                    ),
                     RESPELLED,
                 )
             kinds = {

@@ -57,11 +57,18 @@ def test_a_model_that_cannot_tell_says_so(tiny_kb):
 
 
 def test_labelled_pairs_teach_a_contradiction(tiny_kb):
-    frames = [f"O {who} {verb} o plano {{}}" for who in ("cliente", "sócio", "aluno", "gestor") for verb in ("quer", "tem", "pediu", "paga", "usa", "renovou")]
+    frames = [
+        f"O {who} {verb} o plano {{}}"
+        for who in ("cliente", "sócio", "aluno", "gestor")
+        for verb in ("quer", "tem", "pediu", "paga", "usa", "renovou")
+    ]
     kinds = {"com fatura": "contradiction", "com desconto": "neutral"}
     pairs = [(f.format("pré-pago"), f.format(other)) for f in frames for other in kinds]
     data = sts.LabelledPairs.of(pairs, labels=list(kinds.values()) * len(frames))
-    assert sts.train(data[:32], "fast", kb=tiny_kb).predict(pairs[32:]).relations() == list(kinds.values()) * 8
+    assert (
+        sts.train(data[:32], "fast", kb=tiny_kb).predict(pairs[32:]).relations()
+        == list(kinds.values()) * 8
+    )
 
 
 @pytest.mark.parametrize("claim", CLAIMS)
@@ -86,7 +93,13 @@ def test_the_check_command(real_db, tmp_path):
 
 
 def test_embeddings_are_unit_vectors_that_no_batch_changes():
-    texts = ["perdi a senha", "Não me lembro da palavra-passe.", "Qual é o prazo?", SOURCE * 9, "👍"]
+    texts = [
+        "perdi a senha",
+        "Não me lembro da palavra-passe.",
+        "Qual é o prazo?",
+        SOURCE * 9,
+        "👍",
+    ]
     vectors = sts.embed(texts)
     assert vectors.dtype == np.float32 and np.linalg.norm(vectors, axis=1) == pytest.approx(1)
     assert vectors[0] @ vectors[1] > vectors[0] @ vectors[2] + 0.3

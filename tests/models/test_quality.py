@@ -6,7 +6,13 @@ import pytest
 import sts
 from sts.recipe.corpora import FILES, block_examples, labelled_examples
 from sts.recipe.report import figures
-from sts.recipe.written import TRAINING, read_blocks, read_intents, training_blocks, training_intents
+from sts.recipe.written import (
+    TRAINING,
+    read_blocks,
+    read_intents,
+    training_blocks,
+    training_intents,
+)
 
 FLOORS = {
     ("fast", "hard"): {"pearson": 0.68, "accuracy": 0.79, "contradiction": 0.65},
@@ -32,7 +38,9 @@ def test_embeddings_find_the_intent_of_a_customers_message():
     intents = [one for one in read_intents(TRAINING / "dev/faq-gym.txt") if one.answer]
     means = np.array([sts.embed(one.phrasings[:3]).mean(0) for one in intents])
     means /= np.linalg.norm(means, axis=1, keepdims=True)
-    right = [(sts.embed(one.phrasings[3:]) @ means.T).argmax(1) == n for n, one in enumerate(intents)]
+    right = [
+        (sts.embed(one.phrasings[3:]) @ means.T).argmax(1) == n for n, one in enumerate(intents)
+    ]
     assert np.concatenate(right).mean() > 0.58
 
 

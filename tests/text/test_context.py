@@ -64,6 +64,11 @@ def test_substitutes_follow_the_sense_and_the_variety(real_kb):
     assert "telemóvel" not in lemmas
 
 
+def test_a_later_use_of_a_word_can_be_replaced(tiny_kb):
+    found = tiny_kb.substitutes("Vi o carro e lavei o carro.", "carro", None, start=21)
+    assert "Vi o carro e lavei o automóvel." in [one.text for one in found]
+
+
 def test_substitutes_obey_the_users_edits(own_db):
     kb = lkb.open(own_db)
     kb.block("carro", "synonym", "automóvel")

@@ -56,4 +56,4 @@ async function render(options) {
   return [intro("check"), form(options), options.source && options.claim && await answer(options).catch(problem)];
 }
 
-export default { name: "check", needs: "sts/check", render };
+export default { name: "check", render };

@@ -1,5 +1,4 @@
 // The frame of the page. A view is {name, render(options)}, with the text "NAME.tab" as its tab.
-// One that `needs` a query is left out when the server lacks it.
 
 import { get, offers } from "./api.js";
 import { fill, h, icon } from "./dom.js";
@@ -117,7 +116,7 @@ try {
   Object.assign(offers, await get("service"));
   const added = [];
   for (const part of offers.page_parts) added.push(...(await import(`../../parts/${part}/main.js`)).default);
-  views = [word, text, ...added, path, sources].filter(({ needs }) => !needs || offers.queries.includes(needs));
+  views = [word, text, ...added, path, sources];
   addEventListener("hashchange", show);
   await show();
 } catch (error) {

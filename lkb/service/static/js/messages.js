@@ -22,6 +22,7 @@ addMessages([
     "A palavra $1 não tem o sentido $2. Pesquise-a de novo para ver os sentidos.",
     "The word $1 has no sense $2. Search for it again to see its senses.",
   ],
+  [/ is not a word of the text /, "Não há sinónimos para isto.", "There are no synonyms for this."],
   [/String should have at most (\d+)/, "O texto tem mais de $1 caracteres.", "The text has over $1 characters."],
   [/^the query string is over/, "O texto é demasiado longo.", "The text is too long."],
   [/^the (?:body|file) is over (\d+ MB)/, "O ficheiro tem mais de $1. Divida-o em partes.", "The file is over $1. Split it into parts."],

@@ -77,7 +77,7 @@ async function offerSubstitutes(button, { word, start }, { text, variety }) {
       go(hrefWith({ text: changed }));
     };
     fill(panel,
-      found.map((one) => h("button", { title: one.text, onclick: choose(one.text) }, one.word)),
+      found.map((one) => h("button", { onclick: choose(one.text) }, one.word)),
       !found.length && t("text.none", { word }),
       h("a", { href: href("word", { word }) }, t("text.entry")));
     announce(found.length ? `${panel.ariaLabel}: ${found.map((one) => one.word).join(", ")}` : t("text.none", { word }));
@@ -109,4 +109,4 @@ async function render(options) {
   return [intro("text"), form(options), text && (to ? await converted(options).catch(problem) : clickable(options))];
 }
 
-export default { name: "text", needs: "convert", render };
+export default { name: "text", render };

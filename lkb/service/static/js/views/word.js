@@ -1,4 +1,4 @@
-import { get, offers } from "../api.js";
+import { get } from "../api.js";
 import { fill, h, icon } from "../dom.js";
 import { formTables } from "../forms.js";
 import { addTexts, number, t } from "../language.js";
@@ -83,7 +83,7 @@ async function entry({ word: typed, lemma: wanted, graph, variety, sense }) {
   const [related, grouped, forms] = await Promise.all([
     get("related", { word, graph, variety, sense }),
     get("related-by-sense", { word, graph, variety, relation: "synonym" }),
-    offers.queries.includes("forms") ? get("forms", { word }) : [],
+    get("forms", { word, variety }),
   ]);
   const rows = only(word, related), groups = only(word, grouped, (group) => group.sense?.lemma);
   const senses = groups.filter((group) => group.sense);
