@@ -122,6 +122,7 @@ _SURE_OPENINGS = _OPENINGS - _ARTICLES
 _AFTER_ONE = frozenset([*_UNITS, *_MULTIPLIERS, "cento", "tarde", "madrugada"])
 _AFTER_HALF = word_set("quilo kg litro metro hora tonelada milhão")
 _AFTER_AN_HOUR = word_set("h hs hr hrs hora horas e da de dia noite")
+_CENTS, _MINUTES = word_set("centavos cêntimos"), word_set("minutos min")
 _DIGIT = re.compile(r"\d")
 
 
@@ -231,6 +232,11 @@ class _Parser:
             number, end = (number + rest[0], rest[1]) if rest[0] < factor else (number, end)
         return number, end + (factor > 1000 and words[end] == "de" and words[end + 1] in _UNITS)
 
+    def _part(self, place: int, units: frozenset[str]) -> tuple[Decimal, int] | None:
+        """Read the lesser part of an amount: e vinte centavos."""
+        found = self._number(place + 1) if self.words[place] == "e" else None
+        return (found[0], found[1] + 1) if found and self.words[found[1]] in units else None
+
     def _date(self, place: int) -> tuple[list[str], int] | None:
         typed = self.words[place]
         if not (found := DATE.fullmatch(typed)):
@@ -265,6 +271,8 @@ class _Parser:
         if words[end - 1] == "h" and re.fullmatch("[0-5][0-9]", words[end]) and minutes is None:
             if _UNITS.get(words[end + 1], _UNITS["min"]) == _UNITS["min"] or words[end + 1] == "m":
                 minutes, end = int(words[end]), end + 1 + (words[end + 1] in _UNITS)
+        elif (part := named and self._part(end, _MINUTES)) and part[0] in range(60):
+            minutes, end = int(part[0]), part[1]
         elif words[end : end + 2] == ["e", "meia"] and (timed or words[end + 2] == "da"):
             minutes, end = 30, end + 2
         if words[end] in ("da", "de") and words[end + 1] in (
@@ -308,6 +316,8 @@ class _Parser:
         if unit:
             if words[after : after + 2] == ["e", "meio"] and number == int(number):
                 number, after = number + Decimal("0.5"), after + 2
+            elif cents := unit.scale in _MONEY and self._part(after, _CENTS):
+                number, after = number + cents[0] / 100, cents[1]
             return _measure(number, unit, words[after] not in ("úteis", "útil", "corridos")), after
         if (month := _MONTH_NAMES.get(words[end])) and number in range(1, 32):
             return [_written(number), "de", month], end + 1

@@ -31,7 +31,7 @@ FILES = {
 TEST_FILES = ("assin/assin-ptpt-test.xml", "assin/assin-ptbr-test.xml", "assin/assin2-test.xml")
 # MASSIVE's other scenarios are left out of training, to measure intents that were never seen.
 TRAINED_SCENARIOS = frozenset({"alarm", "calendar", "general", "news", "qa"})
-_CORPUS_OF = {"d-": "news", "e-": "tricky"}
+_SHORT = 16
 
 
 class Example(NamedTuple):
@@ -88,12 +88,16 @@ def read_corpora(folder: Path) -> tuple[list[Example], list[Example]]:
     return [e for e in train if fingerprint(e.a, e.b) not in held_out], dev
 
 
+def corpus_of(block: Block) -> str:
+    return "news" if block.kind.startswith("news-") else "written"
+
+
 def block_examples(blocks: list[Block], corpus: str | None = None) -> list[Example]:
     return [
         Example(
             block.anchor,
             text,
-            corpus or _CORPUS_OF.get(block.kind[:2], "written"),
+            corpus or corpus_of(block),
             score,
             score,
             frozenset({case}),
@@ -106,7 +110,7 @@ def block_examples(blocks: list[Block], corpus: str | None = None) -> list[Examp
 def sibling_examples(blocks: list[Block]) -> list[Example]:
     """Put a paraphrase in its anchor's place. What held of the anchor holds of it."""
     draw, examples = random.Random(0), []
-    for block in (block for block in blocks if block.kind[:2] not in _CORPUS_OF):
+    for block in (block for block in blocks if corpus_of(block) == "written"):
         for line in block.lines:
             if others := [each for each in block.lines if each.case == BOTH and each != line]:
                 other = draw.choice(others)
@@ -114,6 +118,22 @@ def sibling_examples(blocks: list[Block]) -> list[Example]:
                 cases = frozenset({line.case})
                 examples.append(Example(other.text, line.text, "sibling", high - 0.3, high, cases))
     return examples
+
+
+def examples_in_context(examples: list[Example], count: int) -> list[Example]:
+    """Put first texts beside another sentence, as they stand in a source that claims are about."""
+    draw, made = random.Random(0), []
+    statements = [e for e in examples if "?" not in e.a + e.b and len(e.a.split()) <= _SHORT]
+    for place in draw.sample(range(len(statements)), count):
+        # Its neighbours in the list are on the same subject.
+        example, other = statements[place], statements[place - draw.randint(30, 200)]
+        first = " ".join(draw.sample([example.a, other.a], 2))
+        if example.cases <= IMPLIED:
+            made.append(Example(first, example.b, "context", 3.0, 4.2, ONE_WAY))
+        else:
+            cases = example.cases if example.cases <= NEITHER else UNRELATED
+            made.append(Example(first, example.b, "context", 1.0, min(3.2, example.high), cases))
+    return made
 
 
 def intent_examples(intents: list[Intent]) -> list[Example]:

@@ -24,20 +24,16 @@ _FEWEST_QUANTISED_WEIGHTS = 384 * 128
 _SMOOTHING, _HEADROOM = 0.6, 1.05
 
 
-class Committee(nn.Module):  # type: ignore[misc]
-    """A weighted mean of heads, calibrated. Those after the first read no transformer's states."""
+class Calibrated(nn.Module):  # type: ignore[misc]
+    """A model of pairs, with its logits divided by a temperature."""
 
-    def __init__(self, heads: list[Any], shares: list[float], temperature: float = 1) -> None:
+    def __init__(self, model: Any, temperature: float = 1) -> None:
         super().__init__()
-        self.heads, self.shares, self.temperature = nn.ModuleList(heads), shares, temperature
+        self.model, self.temperature = model, temperature
 
-    def forward(self, *inputs: Tensor) -> tuple[Any, Any, Tensor]:
-        answers = [head(*(inputs[:5] if n else inputs)) for n, head in enumerate(self.heads)]
-        scores, logits = (
-            sum(share * answer[part] for share, answer in zip(self.shares, answers, strict=True))
-            for part in (0, 1)
-        )
-        return scores, logits / self.temperature, torch.cat([answer[2] for answer in answers], -1)
+    def forward(self, *inputs: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        scores, logits, hidden = self.model(*inputs)
+        return scores, logits / self.temperature, hidden
 
 
 def _traced(model: Any, inputs: Inputs, outputs: Sequence[str]) -> Any:

@@ -21,21 +21,21 @@ from sts.models.shipped.encoder import ENCODER, PIECES, equal_lengths
 from sts.models.shipped.head import CASES, HEAD, softmax
 from sts.recipe import distillation, teacher
 from sts.recipe.corpora import FILES
-from sts.recipe.export import Committee, export
+from sts.recipe.experts import ASSIN, Experts
+from sts.recipe.export import Calibrated, export
 from sts.recipe.fitting import Item, by_length
 from sts.recipe.stages import Stages
 from sts.recipe.training_data import epochs
 
-_PLAIN_EPOCHS, _STUDENT_EPOCHS = 3, 6
-_CROSS_ENCODERS_SHARE = 0.8
+_STUDENT_EPOCHS = 6
 _CALIBRATED_ON = ("ptpt", "ptbr", "assin2", "hard", "claims")
 _SAMPLES = 1500
 _OUTPUTS = ("scores", "logits", "hidden")
 
 
-def _calibrated(stages: Stages, heads: dict[str, Any], shares: list[float]) -> Committee:
+def _calibrated(stages: Stages, name: str, model: Any) -> Calibrated:
     """Fit one temperature to the labels of the dev sets."""
-    rows = np.tensordot(shares, [stages.dev_answers(*named) for named in heads.items()], 1)
+    rows = stages.dev_answers(name, model)
     examples = [item.example for item in stages.data.dev]
     used = [n for n, example in enumerate(examples) if example.corpus in _CALIBRATED_ON]
     allowed = [[case in examples[n].cases for case in range(CASES)] for n in used]
@@ -44,19 +44,19 @@ def _calibrated(stages: Stages, heads: dict[str, Any], shares: list[float]) -> C
         return float(-np.log(softmax(rows[used, 1:] / temperature).sum(1, where=allowed)).mean())
 
     temperature = float(optimize.minimize_scalar(surprise, bounds=(0.5, 3)).x)
-    stages.say(f"{' + '.join(heads)} at temperature {temperature:.2f}", rows)
-    return Committee(list(heads.values()), shares, temperature)
+    stages.say(f"{name} at temperature {temperature:.2f}", rows)
+    return Calibrated(model, temperature)
 
 
 def _sample(stages: Stages) -> list[Item]:
     return random.Random(0).sample(stages.data.train, _SAMPLES)
 
 
-def _export_heads(stages: Stages, committee: Committee, folder: Path) -> None:
-    items, trainer = _sample(stages), stages.trainer(committee.heads[0])
+def _export_heads(stages: Stages, model: Calibrated, folder: Path) -> None:
+    items, trainer = _sample(stages), stages.trainer(model.model)
     batches = by_length(items, 1000, random.Random(0))
     export(
-        committee,
+        model,
         [trainer.inputs([items[n] for n in rows]) for rows in batches],
         _OUTPUTS,
         folder / HEAD,
@@ -94,13 +94,10 @@ def ship_accurate(stages: Stages, out: Path) -> None:
         (out / name).mkdir(parents=True, exist_ok=True)
     stages.aligner.lexicon.save(out / "fast")
     _ship_encoders(stages, folder)
-    # A small head on the lexicon alone errs differently, which helps most on news.
-    shares = dict.fromkeys(("ptpt", "ptbr", "assin2", "stsb", "written"), (1,) * _PLAIN_EPOCHS)
-    shares |= dict.fromkeys(("inferbr", "variation"), (1,) * _PLAIN_EPOCHS)
-    plain = stages.plain_head("plain", 64, lambda: epochs(stages.taught, shares))
-    heads = {"cross": stages.cross_encoder(), "plain": plain}
-    committee = _calibrated(stages, heads, [_CROSS_ENCODERS_SHARE, 1 - _CROSS_ENCODERS_SHARE])
-    _export_heads(stages, committee, folder)
+    experts = Experts(stages.cross_encoder(), stages.specialist())
+    shares = dict.fromkeys(ASSIN, (0.5,)) | {"written": (0.3,), "close": (0.5,), "core": (0.2,)}
+    experts.fit_gate(epochs(stages.data.train, shares)[0], stages.states)
+    _export_heads(stages, _calibrated(stages, "accurate", experts), folder)
     _write_manifest(stages, folder, {LEXICON: "fast"})
 
 
@@ -126,7 +123,7 @@ def ship_fast(stages: Stages, out: Path) -> None:
         return [usual + spare[epoch % 2 :: 2] for epoch in range(_STUDENT_EPOCHS)]
 
     student = stages.plain_head("student", 80, plan)
-    _export_heads(stages, _calibrated(stages, {"student": student}, [1.0]), out / "fast")
+    _export_heads(stages, _calibrated(stages, "student", student), out / "fast")
     prints = [
         fingerprint(e.a, e.b, e.low if e.low == e.high else np.nan)
         for e in stages.data.public + stages.data.written

@@ -25,9 +25,10 @@ from sts.models.shipped.head import Answers, softmax
 from sts.models.shipped.pieces import Splitter
 from sts.recipe import retrieval, teacher
 from sts.recipe.boilerplate import Boilerplate
-from sts.recipe.corpora import TRAINED_SCENARIOS, massive_intents
+from sts.recipe.corpora import TRAINED_SCENARIOS, corpus_of, massive_intents
 from sts.recipe.cross_encoder import CrossEncoder
 from sts.recipe.encoder import LowerLayers, StateCache, portuguese_vocabulary, pruned_model
+from sts.recipe.experts import ASSIN
 from sts.recipe.feature_cache import FeatureCache
 from sts.recipe.fitting import Item, PairTrainer
 from sts.recipe.head import Head
@@ -63,7 +64,7 @@ _MIDDLE: Shares = {
 _FINAL: Shares = {
     "written": (0.55, 0.6),
     "news": (1, 0.7),
-    "tricky": (1, 1),
+    "context": (0.5, 0.5),
     "sibling": (0.1, 0.1),
     "close": (0.7, 1),
     "core": (0.3, 0.3),
@@ -77,10 +78,10 @@ _FINAL: Shares = {
     "intent": (0.3, 0.3),
 }
 _PHASES = {"warm-up": (_WARM_UP, 1e-4), "middle": (_MIDDLE, 1e-4), "cross": (_FINAL, 7e-5)}
-_TAUGHT_CORPORA = ("ptpt", "ptbr", "assin2")
+_SPECIALIST_EPOCHS = 6
 _TEACHERS_SHARE = 0.3
 _DOUBTFUL = 0.005
-_EMBEDDER_EPOCHS, _CHATTY = 2, 8
+_EMBEDDER_EPOCHS, _CHATTY = 3, 8
 
 
 def as_answers(rows: np.ndarray) -> Answers:
@@ -137,7 +138,7 @@ class Stages:
     @cached_property
     def teachers_items(self) -> list[Item]:
         """ASSIN and a quarter of our own pairs, as the large encoders are slow."""
-        public = [example for example in self.data.public if example.corpus in _TAUGHT_CORPORA]
+        public = [example for example in self.data.public if example.corpus in ASSIN]
         written = [example for example in self.data.written if crc32(example.a.encode()) % 4 == 0]
         return self.data.items(public + written, spans=True)
 
@@ -165,12 +166,12 @@ class Stages:
         doubtful = [
             f"{e.a}\t{e.b}\t{min(e.cases)}\t{said[e[:2]][1].argmax()}\n"
             for e in (item.example for item in items)
-            if e.corpus not in _TAUGHT_CORPORA and said[e[:2]][1][min(e.cases)] < _DOUBTFUL
+            if e.corpus not in ASSIN and said[e[:2]][1][min(e.cases)] < _DOUBTFUL
         ]
         (self.work / "doubtful.tsv").write_text("".join(doubtful), encoding="utf-8")
 
         def softened(item: Item) -> Item:
-            if item.example.corpus not in _TAUGHT_CORPORA or item.example[:2] not in said:
+            if item.example.corpus not in ASSIN or item.example[:2] not in said:
                 return item
             score, chances = said[item.example[:2]]
             score = item.example.low + _TEACHERS_SHARE * (float(score) - item.example.low)
@@ -216,6 +217,13 @@ class Stages:
         head = Head(DIMENSIONS, width)
         return self._fit(name, head, [{"params": head.parameters(), "lr": 3e-3}], plan)
 
+    def specialist(self) -> Any:
+        shares = dict.fromkeys((*ASSIN, "stsb"), (1.0,) * _SPECIALIST_EPOCHS)
+        shares |= dict.fromkeys(
+            ("variation", "close", "core", "inferbr"), (0.4,) * _SPECIALIST_EPOCHS
+        )
+        return self.plain_head("specialist", 64, lambda: epochs(self.taught, shares))
+
     # The embedder
 
     def _embedded_words(self, text: str) -> Text:
@@ -227,10 +235,11 @@ class Stages:
     def retrieval_epochs(self) -> list[list[list[retrieval.Group]]]:
         massive = massive_intents(self.data.folder, "train")
         spoken = [one._replace(business="") for one in massive if one.business in TRAINED_SCENARIOS]
+        blocks = [block for block in self.data.blocks if corpus_of(block) == "written"]
         draw, plan = random.Random(0), []
         for _ in range(_EMBEDDER_EPOCHS):
             batches = [
-                *retrieval.block_batches(self.data.blocks, draw),
+                *retrieval.block_batches(blocks, draw),
                 *retrieval.intent_batches(self.data.intents, 6, draw),
                 *retrieval.intent_batches(spoken, 25, draw),
             ]

@@ -21,7 +21,7 @@ from sts.recipe.roles import role_examples
 from sts.recipe.variations import Variations
 from sts.recipe.written import training_blocks, training_intents
 
-_VARIATIONS, _ROLES = 6000, 1200
+_VARIATIONS, _ROLES, _IN_CONTEXT = 6000, 1200, 6000
 
 Shares = Mapping[str, Sequence[float]]
 """For each corpus, how much of it each epoch has."""
@@ -69,12 +69,16 @@ class TrainingData:
 
     @cached_property
     def train(self) -> list[Item]:
+        made, close = self._made_by_rule(), list(alternative_examples())
+        negated = [example for example in made if example.cases == corpora.OPPOSED]
         examples = [
             *self.public,
-            *self._made_by_rule(),
+            *made,
             *corpora.intent_examples(self.intents),
             *self.written,
-            *alternative_examples(),
+            *close,
+            *corpora.examples_in_context(self.written, _IN_CONTEXT),
+            *corpora.examples_in_context(negated + close, _IN_CONTEXT // 3),
             *corpora.sibling_examples(self.blocks),
         ]
         return self.items(map(Boilerplate(seed=0).varied, examples))

@@ -38,7 +38,7 @@ def test_an_exported_head_answers_as_in_training(tiny_kb, tmp_path):
     require(importlib.util.find_spec("torch"), "torch")
     import torch
 
-    from sts.recipe.export import Committee, export
+    from sts.recipe.export import export
     from sts.recipe.head import Head
 
     aligner = Aligner(load_lexicon(MODELS / "fast"), tiny_kb)
@@ -47,9 +47,7 @@ def test_an_exported_head_answers_as_in_training(tiny_kb, tmp_path):
     torch.manual_seed(0)
     head = Head(aligner.lexicon.vectors.shape[1], 16).eval()
     tensors = {name: torch.from_numpy(array) for name, array in inputs.items()}
-    export(
-        Committee([head], [1.0]), [tensors], ["scores", "logits", "hidden"], tmp_path / "head.onnx"
-    )
+    export(head, [tensors], ["scores", "logits", "hidden"], tmp_path / "head.onnx")
     exported = open_session(tmp_path / "head.onnx").run(None, inputs)
     for found, expected in zip(exported, head(**tensors), strict=True):
         assert found == pytest.approx(expected.detach().numpy(), abs=1e-4)

@@ -39,6 +39,8 @@ R$2,5 mil | 2500 reais
 € 1 200,50 | 1200,5 euros
 dois milhões e meio de euros | 2.500.000 €
 cento e vinte e três pessoas | 123 pessoas
+dez reais e cinquenta centavos | R$ 10,50
+2 horas e 15 minutos | 2h15
 1L | um litro
 1,5 l | 1500ml
 1/2 kg | 500 gramas
