@@ -12,7 +12,7 @@ import lkb
 from benchmarks.harness import Context, Result
 
 AREAS = (
-    *("lexicon", "words", "senses", "exports"),
+    *("lexicon", "words", "text", "senses", "exports"),
     *("scoring", "models", "search", "papers"),
     *("service", "interfaces", "first_use"),
 )

@@ -19,8 +19,9 @@ from lkb.morphology.lists import stop_words
 from lkb.morphology.normal_form import normalise
 from lkb.records import AnalysedToken
 from lkb.senses.records import Sense
+from lkb.text.agreement import Draft
 from lkb.text.analysis import analyser
-from lkb.text.rewriting import Rewriting, find
+from lkb.text.rewriting import find
 
 if TYPE_CHECKING:
     from lkb.knowledge_base import KnowledgeBase
@@ -145,7 +146,7 @@ def features(
     token = where.tokens[where.span[0]] if where.span else None
     gender, number = "", ""
     if where.span and token and token.pos == "noun":
-        gender, number = Rewriting("", where.tokens).agreement_of(where.span[0])
+        gender, number = Draft("", where.tokens).agreement_of(where.span[0])
     is_open = token is not None and token.pos in _CLASSES and len(where.span or ()) == 1
     is_name = bool(token and token.upos == "PROPN" and where.span and where.span[0])
     ranks: dict[tuple[str, str | None], int] = {}

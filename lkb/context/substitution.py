@@ -16,6 +16,7 @@ from lkb.morphology.normal_form import normalise
 from lkb.morphology.varieties import exclusive_words
 from lkb.records import AnalysedToken, Substitute
 from lkb.senses.records import Sense
+from lkb.text.forms import is_a_feminine, names_a_female
 from lkb.text.rewriting import Rewriting
 
 if TYPE_CHECKING:
@@ -85,6 +86,9 @@ def options(kb: "KnowledgeBase", where: Target, variety: str | None) -> list[Opt
             lemmas += own_words[:_FROM_A_SENSE]
     bare = {split_verb(one.lower())[0] if " " not in one else one for one in own}
     lemmas = [one for one in dict.fromkeys(lemmas) if one.lower().removesuffix("-se") not in bare]
+    if pos == "noun" and not names_a_female(word):
+        # Sources list autora beside autor, but a writer does not change sex with the word.
+        lemmas = [one for one in lemmas if not is_a_feminine(one)]
     context, heads = context_bag(where), list(map(_head, lemmas))
     cosines, fits = [], []
     for space, around in zip(spaces(), context.vectors, strict=True):

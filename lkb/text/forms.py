@@ -107,14 +107,18 @@ def is_plural_only(lemma: str) -> bool:
     return lemma in ("óculos", "calças", "férias", "costas", "cuecas", "calções", "parabéns")
 
 
-def names_a_female(noun: str) -> bool:
-    """Return whether a feminine noun is a masculine one's counterpart, or has either gender."""
-    if inflection.noun_gender(noun) is None or noun in ("mulher", "rapariga", "mãe", "dama"):
-        return True
+def is_a_feminine(noun: str) -> bool:
+    """Return whether a noun is the feminine of another, as autora is."""
     return any(
         rule.pos == NOUN and inflection.inflect(masculine, NOUN, {"Gender": "Fem"}) == noun
         for masculine, rule in inflections().candidates(noun)
     )
+
+
+def names_a_female(noun: str) -> bool:
+    """Return whether a noun in the feminine stands for a woman or a female."""
+    is_listed = noun in ("mulher", "rapariga", "mãe", "dama")
+    return is_listed or inflection.noun_gender(noun) is None or is_a_feminine(noun)
 
 
 def in_form_of(

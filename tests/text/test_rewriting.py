@@ -21,6 +21,8 @@ Ela está [feliz>satisfeito]. | Ela está satisfeita.
 [Adoro>gostar] as praias. | Gosto das praias.
 [Adoro>gostar] nadar. | Gosto de nadar.
 [Vi>assistir] o jogo. | Assisti ao jogo.
+Ela [vive>existir] num lugar distante. | Ela existe num lugar distante.
+O técnico [trocou>converter] o valor. | O técnico converteu o valor.
 Ele se [queixou>reclamar] do frio. | Ele reclamou do frio.
 Não [reclamei>queixar] do frio. | Não me queixei do frio.
 A conta foi [paga>liquidar]. | A conta foi liquidada.
@@ -43,3 +45,4 @@ def test_the_words_around_agree(real_kb, case):
 
 def test_a_verb_that_cannot_take_the_complement_changes_nothing(real_kb):
     assert rewritten(real_kb, "Ele [disse>proferir] que vinha.") == (None, "Ele disse que vinha.")
+    assert rewritten(real_kb, "Ele [deixou>permitir] de fumar.")[0] is None
