@@ -60,6 +60,15 @@ class Equivalents:
                 result[start:end] = [w._replace(span=span) for w in other[slice(*twins[0][:2])]]
         return result
 
+    def commonest(self, words: list[Word]) -> list[Word]:
+        """Give a text alone the most common wordings, so that its equivalents can be looked for."""
+        result = list(words)
+        for start, end, phrase in reversed(self._known.longest(spellings(words), lemmas(words))):
+            while commoner := self._commoner.get(phrase):
+                phrase = commoner[0]
+            result[start:end] = map(self._reader.word, phrase)
+        return result
+
     def unified(self, a: list[Word], b: list[Word]) -> WordPair:
         """Give each text the other's wording, where that is equivalent and more common."""
         if not (in_a := self._known.longest(spellings(a), lemmas(a))):

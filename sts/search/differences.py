@@ -22,6 +22,8 @@ from lkb.text.values import UNIT_WORDS
 from sts.alignment.aligner import Aligner
 from sts.alignment.lexicon import MODELS, NO_VECTOR, VECTOR_SCALE, load_lexicon
 from sts.alignment.words import FUNCTION_WORDS, Word, records, spellings
+from sts.models.scorer import Scorer
+from sts.models.shipped.model import FastScorer
 from sts.search.courtesy import without_courtesy
 
 if TYPE_CHECKING:
@@ -67,7 +69,8 @@ _LOOSE_MARKERS = frozenset(
     )
 )
 _DIRECTIONS = dict.fromkeys(("em", "a", "por"), "para")
-_COPULAS = word_set("é são está estão estou")
+_OPTIONAL = word_set("é são está estão estou se")
+_MOVABLE = word_set("ainda já também hoje ontem amanhã agora me se lhe")
 _WANTING = word_set("quero queria gostaria desejo pretendo preciso necessito")
 _ASKING = word_set("como onde quando quanto quanta quantos quantas qual quais quem porque posso")
 _DOTTED = re.compile(r"([^\W\d_]{2,})[./]")
@@ -351,7 +354,7 @@ class Comparer:
                     or (not {x.text, y.text} & FUNCTION_WORDS and self._of_a_kind(x, y))
                 ):
                     yield "scrambled"
-                else:
+                elif _MOVABLE.isdisjoint((x.text, y.text)):
                     yield "moved"
 
     def compare(self, a: str, b: str) -> Differences:
@@ -364,9 +367,9 @@ class Comparer:
         taken = {place for place, _ in found.values()}
         only_a = [item for n, item in enumerate(ours) if n not in found]
         only_b = [item for n, item in enumerate(theirs) if n not in taken]
-        # A title leaves out the verb: elevador avariado.
+        # A title leaves out the verb (elevador avariado), and Brazil the pronoun (acendeu-se).
         lone = only_a + only_b
-        copula = len(lone) == 1 and lone[0].text in _COPULAS and not lone[0].marker
+        copula = len(lone) == 1 and lone[0].text in _OPTIONAL and not lone[0].marker
         if copula:
             only_a, only_b = [], []
         aligned = [(ours[i], theirs[j], how) for i, (j, how) in sorted(found.items())]
@@ -408,5 +411,9 @@ class Comparer:
         return adjectives and a.text.rstrip("aos") == b.text.rstrip("aos")
 
 
-def comparer_for(kb: "KnowledgeBase | None", known: Aligner | None = None) -> Comparer:
-    return Comparer(known or Aligner(load_lexicon(MODELS / "fast"), kb))
+def comparer_for(kb: "KnowledgeBase | None", scorer: Scorer | None = None) -> Comparer:
+    """An aligner takes time and memory to make, so a shipped model's is used if it will do."""
+    lexicon = load_lexicon(MODELS / "fast")
+    if isinstance(scorer, FastScorer) and scorer.kb is kb and scorer.lexicon is lexicon:
+        return Comparer(scorer.aligner())
+    return Comparer(Aligner(lexicon, kb))

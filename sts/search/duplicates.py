@@ -1,165 +1,283 @@
-"""Grouping texts that say the same, without comparing every pair.
+"""Grouping rows that say the same, without comparing every pair.
 
-A text joins the group of an earlier text only if it is a duplicate of that group's first text.
-So groups do not drift along a chain of near matches, and keeping each first text loses nothing.
+Two texts are duplicates only if every word that differs is accounted for. A row joins a group only
+if it is a duplicate of that group's first row, so keeping each first row loses nothing.
 """
 
-import re
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
 
 from lkb.errors import InputError
+from lkb.memo import Memo
 from lkb.paths import StrPath
-from lkb.text.tokens import NEGATIONS
-from sts.alignment.words import Word
+from sts.alignment.aligner import Aligner
+from sts.alignment.embedding import embed_words, word_weights
+from sts.alignment.words import FUNCTION_WORDS, Word, records
 from sts.datasets.checks import Pair
 from sts.models.loading import load
 from sts.models.scorer import Scorer
 from sts.network import Network
 from sts.progress import progress_bar
-from sts.results import HIGHEST, LOWEST
-from sts.search.analysis import shared_analyser
-from sts.search.rows import Rows, split_rows
-from sts.search.vectors import Cells, quantised
+from sts.results import HIGHEST, LOWEST, PARAPHRASE
+from sts.search.courtesy import without_courtesy
+from sts.search.differences import Differences, comparer_for
+from sts.search.mismatch import conflict
+from sts.search.nearest import MOST_EXACT, Vectors, quantised
+from sts.search.rows import Rows, text_columns
 
-DEFAULT_THRESHOLD, DEFAULT_MODEL = 4.75, "fast"
-_NEIGHBOURS, _PROBES, _BLOCK = 5, 10, 2000
-_QUESTION_WORDS = frozenset({"onde", "quando", "quem", "quanto", "como", "porque", "porquê"})
-_NAME = re.compile(r"(?<=[\w,] )[A-ZÀ-Þ]\w*")
+DEFAULT_THRESHOLD, DEFAULT_MODEL = 4.0, "fast"
+LOOSE_THRESHOLD = 4.5
+# How many neighbours a row is compared with, and their least cosine: in small and large files.
+_THOROUGH, _QUICK = (12, 0.3), (6, 0.55)
+_SCANNED, _BLOCK = 3000, 2000
+_MOST_RARITY, _UNSEEN_ROWS = 5.0, 20
+_NEAR_MISS_WORDS, _NEAR_MISS_SCORE = 2, 4.0
+
+Record = tuple[str, ...]
+"""A row's checked texts, one for each column that is compared. Any may be empty."""
+
+
+class Criteria(NamedTuple):
+    scorer: Scorer
+    threshold: float | None = None
+    loose: bool = False
+    """Whether the model may pass words that are not accounted for."""
+
+
+class NearMiss(NamedTuple):
+    first: int
+    row: int
+    score: float
+    only_first: list[str]
+    only_row: list[str]
 
 
 class Duplicates(NamedTuple):
     groups: np.ndarray
-    """For each text, the position of the first text of its group, which may be its own."""
+    """For each row, the position of the first row of its group, which may be its own."""
     scores: np.ndarray
-    """Its similarity to that text, from 1 to 5."""
+    """Its similarity to that row, from 1 to 5."""
+    near_misses: list[NearMiss]
 
 
-def _facts(words: list[Word]) -> Hashable:
-    """Return what duplicates must share, however alike they are: their numbers, and negation."""
-    numbers = frozenset(word.lemma for word in words if word.lemma[-1].isdecimal())
-    return numbers, not NEGATIONS.isdisjoint([word.text for word in words])
+class _Judge:
+    """Tells whether two rows are duplicates."""
+
+    def __init__(self, rows: Sequence[Record], criteria: Criteria) -> None:
+        self._rows, (self._scorer, threshold, self._loose) = rows, criteria
+        default = LOOSE_THRESHOLD if self._loose else DEFAULT_THRESHOLD
+        self._threshold = default if threshold is None else threshold
+        if not isinstance(self._threshold, Real) or not LOWEST <= self._threshold <= HIGHEST:
+            raise InputError(f"threshold is a similarity from 1 to 5, such as 4.5, not {threshold!r}")
+        self.comparer = comparer_for(self._scorer.kb, self._scorer)
+
+    def differences(self, first: int, row: int) -> Iterator[tuple[Pair, Differences | None]]:
+        """Yield each column's texts that differ. An empty one differs in everything: None."""
+        for a, b in zip(self._rows[first], self._rows[row], strict=True):
+            if a != b:
+                yield (a, b), self.comparer.compare(a, b) if a and b else None
+
+    def _in_doubt(self, first: int, row: int) -> list[Pair] | None:
+        """Return the texts that the model must confirm, or None if the rows surely differ."""
+        doubts = []
+        for pair, found in self.differences(first, row):
+            if found is None:
+                return None
+            if not found.accounted and (not self._loose or conflict(found, self.comparer)):
+                return None
+            if found.doubtful or not found.accounted:
+                doubts.append(pair)
+        return doubts
+
+    def scores(self, pairs: Sequence[tuple[int, int]]) -> list[float]:
+        """Return the similarity of each pair of duplicates, and 0 for other pairs."""
+        doubts = [self._in_doubt(*pair) for pair in pairs]
+        asked = list(dict.fromkeys(chain.from_iterable(filter(None, doubts))))
+        scores, chances, _ = self._scorer.predict(asked)
+        passed = scores >= self._threshold
+        if chances is not None and not self._loose:
+            passed &= chances.argmax(1) == PARAPHRASE
+        said = dict(zip(asked, (scores * passed).tolist(), strict=True))
+        return [0 if own is None else min(map(said.__getitem__, own), default=HIGHEST) for own in doubts]
+
+    def near_misses(self, pairs: Iterable[tuple[int, int]]) -> list[NearMiss]:
+        """Keep the pairs that differ in a word or two, or that the model finds alike."""
+        found = []
+        for first, row in pairs:
+            columns = list(self.differences(first, row))
+            words = [d.unaccounted() if d else (a.split(), b.split()) for (a, b), d in columns]
+            ours, theirs = (list(chain.from_iterable(side)) for side in zip(*words, strict=True))
+            found.append((first, row, ours, theirs, [pair for pair, d in columns if d]))
+        scores = iter(self._scorer.score_pairs([p for *_, own in found for p in own]).tolist())
+        misses = [
+            NearMiss(first, row, min([next(scores) for _ in own], default=HIGHEST), ours, theirs)
+            for first, row, ours, theirs, own in found
+        ]
+        return [
+            miss
+            for miss in misses
+            if miss.score >= _NEAR_MISS_SCORE
+            or max(len(miss.only_first), len(miss.only_row)) <= _NEAR_MISS_WORDS
+        ]
 
 
-def _clash(a: str, b: str) -> bool:
-    """Tell whether two texts differ in what a model takes for a detail, but a reader does not."""
-    analyser = shared_analyser()
-    read = analyser.read(a), analyser.read(b)
-    if _facts(read[0]) != _facts(read[1]):
-        return True
-    ours, theirs = ({word.text for word in words} for words in read)
-    names = [
-        {word.text for name in _NAME.findall(text) for word in analyser.read(name)}
-        for text in (a, b)
-    ]
-    return any(
-        (of_a & ours) - theirs and (of_b & theirs) - ours
-        for of_a, of_b in (names, (_QUESTION_WORDS, _QUESTION_WORDS))
-    )
+def _words(row: Record, aligner: Aligner) -> list[Word]:
+    """Return the words that a duplicate would share, with one wording for known equivalents."""
+    read = (without_courtesy(aligner.reader.read(text)) for text in row if text)
+    words = aligner.equivalents.commonest(list(chain.from_iterable(read)))
+    return [word for word in words if word.text not in FUNCTION_WORDS] or words
 
 
-def duplicate_scores(pairs: Sequence[Pair], scorer: Scorer, threshold: float) -> np.ndarray:
-    """Return each pair's similarity if its texts are duplicates, and 0 if they are not."""
-    scores = scorer.score_pairs(pairs)
-    scores[scores < threshold] = 0
-    scores[[place for place in np.flatnonzero(scores).tolist() if _clash(*pairs[place])]] = 0
-    return scores
+def _vectors(rows: Sequence[Record], aligner: Aligner) -> tuple[np.ndarray, np.ndarray]:
+    """Return codes for each row's meanings and letters, and a hash of the numbers that it has.
+
+    A word that many rows have, as a footer's, counts for little.
+    """
+    from scipy import sparse
+
+    numbers: dict[Word, int] = {}
+    number = Memo[Word, int](lambda word: numbers.setdefault(word, len(numbers))).__getitem__
+    read = [set(map(number, _words(row, aligner))) for row in rows]
+    tokens = np.fromiter(chain.from_iterable(read), np.int32)
+    starts, table = np.cumsum([0, *map(len, read)]), records(numbers)
+    rarity = np.log((len(rows) + _UNSEEN_ROWS) / np.bincount(tokens)).clip(0, _MOST_RARITY)
+    weights = (rarity * word_weights(table)).astype(np.float32)
+    bits = np.unpackbits(table["trigrams"].copy().view(np.uint8)).reshape(-1, 64).astype(np.float32)
+    bits -= bits.mean(1, keepdims=True)
+    bits /= np.linalg.norm(bits, axis=1, keepdims=True).clip(1e-9)
+    meanings = embed_words([[word] for word in numbers], aligner.lexicon)
+    words, bags = np.hstack([meanings, 0.7 * bits]), sparse.csr_array((weights[tokens], tokens, starts))
+    codes = []
+    for start in range(0, len(rows), _BLOCK):
+        sums = bags[start : start + _BLOCK] @ words
+        codes.append(quantised(sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(1e-9)))
+    numerals = np.array([word.text[-1].isdecimal() for word in numbers]) * table["form"]
+    return np.concatenate(codes), np.add.reduceat(numerals[tokens].astype(np.int64), starts[:-1])
 
 
-def _least_cosine(threshold: float) -> float:
-    """Return a cosine that nearly all pairs with this score reach."""
-    return max(0.2, 0.5 - 0.25 * (DEFAULT_THRESHOLD - threshold))
+def _candidates(codes: np.ndarray, known: int) -> list[list[int]]:
+    """Return for each row its near rows that come before it, the nearest first.
 
-
-def _distinct(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Return each text's first twin in wording, and the facts and vectors of the first twins."""
-    analyser = shared_analyser()
-    first_with: dict[str, int] = {}
-    numbered: dict[Hashable, int] = {}
-    twins: list[int] = []
-    kinds, codes = [], []
-    for block in analyser.blocks(texts):
-        new = []
-        for place, words in enumerate(block, len(twins)):
-            twins.append(first_with.setdefault(" ".join([word.text for word in words]), place))
-            if twins[-1] == place:
-                new.append(words)
-        if new:
-            kinds += [numbered.setdefault(_facts(words), len(numbered)) for words in new]
-            codes.append(quantised(analyser.vectors(new)))
-    return np.array(twins), np.array(kinds), np.concatenate(codes)
+    If the first `known` rows are another file's, only they are looked among.
+    """
+    count, least = _THOROUGH if len(codes) <= MOST_EXACT else _QUICK
+    among, asking = Vectors(codes[: known or None]), Vectors(codes)
+    near: list[dict[int, float]] = [{} for _ in codes]
+    for start in range(known, len(codes), _BLOCK):
+        cosines, rows = among.nearest(asking.at(slice(start, start + _BLOCK)), count + 1, _SCANNED)
+        own = np.nonzero(close := (cosines >= least) & (rows >= 0))[0] + start
+        for a, b, cosine in zip(own.tolist(), rows[close].tolist(), cosines[close].tolist(), strict=True):
+            if a != b:
+                near[max(a, b)][min(a, b)] = cosine
+    return [sorted(found, key=found.__getitem__, reverse=True)[:count] for found in near]
 
 
 class _Grouping:
-    def __init__(self, texts: list[str], scorer: Scorer, threshold: float) -> None:
-        self._texts, self._scorer, self._threshold = texts, scorer, threshold
-        self.firsts, self.scores = list(range(len(texts))), [HIGHEST] * len(texts)
+    def __init__(self, judge: _Judge, size: int) -> None:
+        self._judge = judge
+        self.firsts, self.scores = list(range(size)), [HIGHEST] * size
+        self._members: dict[int, list[int]] = {}
 
     def _assign(
-        self, neighbours: dict[int, list[int]], known: dict[tuple[int, int], float]
+        self, near: dict[int, list[int]], known: dict[tuple[int, int], float]
     ) -> Iterator[tuple[int, int]]:
-        """Place each text as far as the known scores tell, and yield the pairs still to score."""
-        for text, near in neighbours.items():
+        """Place each row as far as the known scores tell, and yield the pairs still to score."""
+        for row, others in near.items():
             options = []
-            for first in {self.firsts[other] for other in near}:
-                if (first, text) not in known:
-                    yield first, text
-                elif known[first, text]:
-                    options.append((-known[first, text], first))
-            score, self.firsts[text] = min(options, default=(-HIGHEST, text))
-            self.scores[text] = -score
+            for first in {self.firsts[other] for other in others}:
+                if (first, row) not in known:
+                    yield first, row
+                elif known[first, row]:
+                    options.append((-known[first, row], first))
+            score, self.firsts[row] = min(options, default=(-HIGHEST, row))
+            self.scores[row] = -score
 
-    def place(self, neighbours: dict[int, list[int]]) -> None:
-        """Score in batches. Where a text lands can change whom later ones must be scored with."""
+    def place(self, near: dict[int, list[int]]) -> None:
+        """Score in batches. Where a row lands can change whom later ones must be scored with."""
         known: dict[tuple[int, int], float] = {}
-        while pairs := list(self._assign(neighbours, known)):
-            texts = [(self._texts[a], self._texts[b]) for a, b in pairs]
-            scores = duplicate_scores(texts, self._scorer, self._threshold)
-            known.update(zip(pairs, scores.tolist(), strict=True))
+        while pairs := list(self._assign(near, known)):
+            known.update(zip(pairs, self._judge.scores(pairs), strict=True))
+
+    def part_rivals(self) -> None:
+        """`Cad. azul` may be cadeira or caderno, but these two are not one group."""
+        second: dict[int, int] = {}
+        for row, first in enumerate(self.firsts):
+            if first != row and (other := second.setdefault(first, row)) != row:
+                columns = self._judge.differences(other, row)
+                if any(found and found.only_a and found.only_b for _, found in columns):
+                    self.firsts[row], self.scores[row] = row, HIGHEST
 
 
 def find_duplicates(
-    texts: Sequence[str], threshold: float, scorer: Scorer, show_progress: bool = False
+    rows: Sequence[Record],
+    criteria: Criteria,
+    known: int = 0,
+    review: bool = False,
+    show_progress: bool = False,
 ) -> Duplicates:
-    if not isinstance(threshold, Real) or not LOWEST <= threshold <= HIGHEST:
-        raise InputError(f"threshold is a similarity from 1 to 5, such as 4.75, not {threshold!r}")
-    if not texts:
-        return Duplicates(np.empty(0, int), np.empty(0))
-    twins, kinds, codes = _distinct(texts)
-    distinct, twin_of = np.unique(twins, return_inverse=True)
-    near = Cells.build(codes).earlier_neighbours(
-        kinds, _NEIGHBOURS, _least_cosine(threshold), _PROBES
-    )
-    grouping = _Grouping([texts[place] for place in distinct], scorer, threshold)
+    """Group the rows. The first `known` are another file's: the rest are compared only with them.
+
+    With `review`, each row that stays apart is listed with its nearest, if they nearly matched.
+    """
+    first_with: dict[Record, int] = {}
+    twins = np.array([first_with.setdefault(row, n) for n, row in enumerate(rows)], int)
+    distinct = [n for row, n in first_with.items() if any(row)]
+    judge = _Judge([rows[n] for n in distinct], criteria)
+    groups, scores = np.arange(len(rows)), np.full(len(rows), HIGHEST)
+    others = int(np.searchsorted(distinct, known))
+    if not distinct or (known and not others):
+        return Duplicates(groups, scores, [])
+    codes, numerals = _vectors([rows[n] for n in distinct], judge.comparer.aligner)
+    near, grouping = _candidates(codes, others), _Grouping(judge, len(distinct))
     with progress_bar("Comparing", len(near), show_progress) as advance:
         for start in range(0, len(near), _BLOCK):
-            rows = near[start : start + _BLOCK].tolist()
+            block = near[start : start + _BLOCK]
             grouping.place(
                 {
-                    n: [m for m in row if m >= 0]
-                    for n, row in enumerate(rows, start)
-                    if max(row) >= 0
+                    row: [other for other in found if numerals[other] == numerals[row]]
+                    for row, found in enumerate(block, start)
+                    if found
                 }
             )
-            advance(len(rows))
-    return Duplicates(distinct[grouping.firsts][twin_of], np.array(grouping.scores)[twin_of])
+            advance(len(block))
+    if not criteria.loose and not known:
+        grouping.part_rivals()
+    firsts, filled = grouping.firsts, np.isin(twins, distinct)
+    groups[distinct], scores[distinct] = np.take(distinct, firsts), grouping.scores
+    groups[filled], scores[filled] = groups[twins[filled]], scores[twins[filled]]
+    apart = [(firsts[n[0]], row) for row, n in enumerate(near) if review and n and firsts[row] == row]
+    misses = [
+        miss._replace(first=distinct[miss.first], row=distinct[miss.row])
+        for miss in judge.near_misses(apart)
+    ]
+    return Duplicates(groups, scores, sorted(misses, key=lambda miss: -miss.score))
 
 
 def dedupe(
     texts: Rows,
-    threshold: float = DEFAULT_THRESHOLD,
+    threshold: float | None = None,
     *,
-    column: str | None = None,
+    column: str | Sequence[str] | None = None,
+    against: Rows | None = None,
+    loose: bool = False,
     model: Scorer | StrPath = DEFAULT_MODEL,
     kb: Network = None,
 ) -> np.ndarray:
     """Return for each text the position of the first one that says the same, or its own.
 
-    `threshold` is the least similarity, from 1 to 5, that `model` must give the two.
+    `column` names one key of the rows or several; by default, all that hold sentences are compared.
+    With `against`, it returns each text's position among those rows, or -1. `threshold` is the
+    least similarity, from 1 to 5, that `model` must give texts that differ by a synonym. With
+    `loose`, the model may also pass other rewordings.
     """
-    checked = [text for text, _ in split_rows(texts, column)]
+    rows, names = text_columns(texts, column)
+    known = [] if against is None else text_columns(against, column or names)[0]
+    if known and rows and len(known[0]) != len(rows[0]):
+        raise InputError("give `against` the same columns as the texts")
     scorer = model if isinstance(model, Scorer) else load(model, kb)
-    return find_duplicates(checked, threshold, scorer).groups
+    groups = find_duplicates(known + rows, Criteria(scorer, threshold, loose), len(known)).groups
+    return groups if against is None else np.where(groups < len(known), groups, -1)[len(known) :]

@@ -13,7 +13,6 @@ from sts.datasets.checks import checked_text
 from sts.datasets.pair_files import TEXT
 from sts.models.scorer import Scorer
 from sts.search import storage
-from sts.search.duplicates import find_duplicates
 from sts.search.index import MAX_QUERY_CHARACTERS, Index
 from sts.search.rows import HIT_COLUMNS, Hit
 
@@ -81,37 +80,9 @@ def search_file(
     return Output(distinct_names(table.columns + added), answered(), table.notes)
 
 
-def check_savable(out: StrPath, output_format: str | None) -> None:
+def check_savable(out: StrPath | None, output_format: str | None) -> None:
     """Refuse before the work what could not be saved after it."""
-    if (output_format or named_format(out)) not in FILE_FORMATS:
+    if out is not None and (output_format or named_format(out)) not in FILE_FORMATS:
         raise InputError(f"cannot tell the format of {out}; end it in .{', .'.join(FILE_FORMATS)}")
 
 
-def dedupe_file(
-    path: StrPath, options: TableOptions, threshold: float, scorer: Scorer, unique: bool
-) -> Output:
-    """Add each row's group to it, or, if `unique`, keep only the first row of each group."""
-    texts, rows, table = _texts_and_cells(path, options, scorer.max_characters)
-    filled = [place for place, text in enumerate(texts) if text]
-    found = find_duplicates([texts[place] for place in filled], threshold, scorer, True)
-    repeats = {
-        place: (filled[first], round(score, 3))
-        for place, first, score in zip(
-            filled, found.groups.tolist(), found.scores.tolist(), strict=True
-        )
-        if filled[first] != place
-    }
-    notes = [*table.notes, f"{len(repeats):,} of {len(rows):,} rows repeat an earlier one."]
-    if unique:
-        kept = (row for place, row in enumerate(rows) if place not in repeats)
-        return Output(table.columns, kept, notes, table.arrow_types, table)
-
-    def grouped() -> Iterator[list[Any]]:
-        for place, cells in enumerate(rows):
-            first, score = repeats.get(place, (place, None))
-            yield [*cells, first, first != place, score]
-
-    added = {"group": "int64", "duplicate": "bool", "score": "double"}
-    columns = distinct_names([*table.columns, *added])
-    types = table.arrow_types | dict(zip(columns[-len(added) :], added.values(), strict=True))
-    return Output(columns, grouped(), notes, types, table)

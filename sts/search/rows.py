@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lkb.errors import InputError
-from lkb.io.tables.read import TableOptions, distinct_names, read_table
-from lkb.io.tables.roles import named_positions
+from lkb.io.tables.read import SAMPLE_ROWS, TableOptions, distinct_names, read_table
+from lkb.io.tables.roles import cell_text, is_prose, named_positions
 from lkb.io.tables.write import to_json
 from lkb.paths import StrPath
 from sts.datasets.checks import checked_text
@@ -95,15 +95,51 @@ def _text_column(names: list[Any], column: str | None) -> Any:
     raise InputError(f"{problem}; give column= one of: {', '.join(map(repr, names))}")
 
 
-def split_rows(rows: Rows, column: str | None) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Yield the text and the other columns of each string, dict or row of a DataFrame."""
+def _each(rows: Rows) -> Iterator[Any]:
     if hasattr(rows, "columns") and hasattr(rows, "to_dict"):
         rows = rows.to_dict("records")
     if isinstance(rows, str | bytes | Mapping) or not isinstance(rows, Iterable):
         raise InputError(
             "give a list of texts or of dicts, or a DataFrame; `Index.from_file` reads a file"
         )
-    remaining = iter(rows)
+    return iter(rows)
+
+
+def text_columns(
+    rows: Rows, column: str | Sequence[str] | None
+) -> tuple[list[tuple[str, ...]], list[str] | None]:
+    """Return each row's checked texts, which may be empty, and the names of their columns.
+
+    Without `column`, these are the usual text column and all the others that hold sentences.
+    """
+    listed = list(_each(rows))
+    if not listed or not isinstance(listed[0], Mapping):
+        return [(checked_text(text, f"texts[{n}]"),) for n, text in enumerate(listed)], None
+    if not all(isinstance(row, Mapping) for row in listed):
+        raise InputError("give only texts, or only dicts")
+    keys = list(listed[0])
+    if column is None:
+        cells = {key: [row.get(key) for row in listed[:SAMPLE_ROWS]] for key in keys}
+        prose = [k for k in keys if is_prose([c if isinstance(c, str) else "" for c in cells[k]])]
+        named = [keys[at] for at in named_positions(keys, [TEXT]).values()]
+        names = list(dict.fromkeys(named + prose)) or [_text_column(keys, None)]
+    else:
+        wanted = column if isinstance(column, list | tuple) else [column]
+        names = [_text_column(keys, name) for name in wanted]
+    return [
+        tuple(optional_text(row.get(name), f"texts[{n}][{name!r}]") for name in names)
+        for n, row in enumerate(listed)
+    ], names
+
+
+def optional_text(cell: Any, name: str = "the text") -> str:
+    text = cell_text(cell)
+    return text and checked_text(text, name)
+
+
+def split_rows(rows: Rows, column: str | None) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Yield the text and the other columns of each string, dict or row of a DataFrame."""
+    remaining = _each(rows)
     first = next(((row,) for row in remaining), ())
     key = _text_column(list(first[0]), column) if first and isinstance(first[0], Mapping) else None
     for place, row in enumerate(chain(first, remaining)):
