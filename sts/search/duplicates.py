@@ -97,7 +97,7 @@ class _Judge:
         """Return the similarity of each pair of duplicates, and 0 for other pairs."""
         doubts = [self._in_doubt(*pair) for pair in pairs]
         asked = list(dict.fromkeys(chain.from_iterable(filter(None, doubts))))
-        scores, chances, _ = self._scorer.predict(asked)
+        scores, chances = self._scorer.predict(asked)
         passed = scores >= self._threshold
         if chances is not None and not self._loose:
             passed &= chances.argmax(1) == PARAPHRASE
