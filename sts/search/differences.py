@@ -15,7 +15,7 @@ from rapidfuzz.distance import OSA, Indel, LCSseq
 from lkb.memo import Memo
 from lkb.morphology.lists import word_set
 from lkb.morphology.normal_form import unaccented
-from lkb.pos import ADJECTIVE, VERB
+from lkb.pos import ADJECTIVE, NOUN, VERB
 from lkb.relations import BY_CODE, BY_NAME, SYNONYM
 from lkb.text.reader import QUESTION
 from lkb.text.values import UNIT_WORDS
@@ -78,7 +78,7 @@ _DERIVED = [BY_NAME[name].code for name in ("nominalisation-of", "has-nominalisa
 _LEAST_CONFIDENCE, _SURE_CONFIDENCE = 0.5, 0.75
 _MOST_UNSHARED, _MOST_MOVED = 16, 24
 _RARE_ZIPF, _TYPO_MARGIN, _SHORTEST_TYPO, _LONG_WORD = 2.8, 1.0, 4, 9
-_OF_A_KIND = 0.45
+_OF_A_KIND, _PLURAL_MARGIN = 0.4, 0.8
 
 
 class Item(NamedTuple):
@@ -168,6 +168,14 @@ def _is_finite_verb(word: Word) -> bool:
 
 def is_participle(word: Word) -> bool:
     return word.text.removesuffix("s").endswith(("ado", "ada", "ido", "ida", "ído", "ída"))
+
+
+def _relates(pivot: Item, x: Item, y: Item) -> bool:
+    """Whether the meaning changes when `x` and `y` pass to the other sides of `pivot`."""
+    if pivot.marker or pivot.text in ("x", "vs") or _is_finite_verb(pivot.word):
+        return True
+    adjectives = parts_of_speech(x.word) & parts_of_speech(y.word) & ADJECTIVE
+    return bool(adjectives) and parts_of_speech(pivot.word) == NOUN
 
 
 def _asks_alone(question: list[Word], other: list[Word], typed: str) -> bool:
@@ -316,14 +324,27 @@ class Comparer:
                 pair_off(lambda x, y, how=how: kinds.get((x, y)) == how, how)  # type: ignore[misc]
         return found
 
-    def _of_a_kind(self, x: Item, y: Item) -> bool:
+    def _of_a_kind(self, x: Item, y: Item, exchanged: bool) -> bool:
         """Whether they could fill the same slot: two numbers, cities, colours or unknown names."""
         if x.text[0].isdecimal() or y.text[0].isdecimal():
             units = [item.word.text != item.text and item.text.split()[-1][:4] for item in (x, y)]
             return x.text[0].isdecimal() == y.text[0].isdecimal() and units[0] == units[1]
-        rows = records([x.word, y.word])["row"]
-        ours, theirs = self._lexicon.vectors[rows] / VECTOR_SCALE
-        return bool((rows == NO_VECTOR).all() or ours @ theirs >= _OF_A_KIND)
+        table = records([x.word, y.word])
+        ours, theirs = self._lexicon.vectors[table["row"]] / VECTOR_SCALE
+        classes = table["traits"][:, 1].tolist()
+        # Lisboa Recife and Recife Lisboa are two journeys, and nothing but their order says so.
+        bare_nouns = x.marker == y.marker == "" and set(classes) == {NOUN} and x.text != y.text
+        return bool(
+            (table["row"] == NO_VECTOR).all()
+            or (ours @ theirs >= _OF_A_KIND and bool(classes[0]) == bool(classes[1]))
+            or (exchanged and bare_nouns and not self._has_plural(x) and not self._has_plural(y))
+        )
+
+    def _has_plural(self, item: Item) -> bool:
+        """Names have none."""
+        text, zipf = item.word.lemma, self._lexicon.zipf
+        plurals = (f"{text}s", f"{text}es", f"{text[:-1]}is", f"{text[:-1]}ns", f"{text[:-2]}ões")
+        return max(map(zipf, plurals)) > zipf(text) - _PLURAL_MARGIN
 
     def _order(self, pairs: list[tuple[Item, Item, int]], places: list[int]) -> Iterator[str]:
         """Yield what each two items that changed places or markers do to the meaning."""
@@ -346,12 +367,13 @@ class Comparer:
                     continue
                 (x, x_there, _), (y, y_there, _) = pairs[i], pairs[j]
                 pivots = [pairs[n][0] for n in range(i, j) if places[j] < places[n] < places[i]]
+                exchanged = places[i] - places[j] == j - i == len(pivots) + 1
                 nouns = not {x.text, y.text} & FUNCTION_WORDS and x.marker == y.marker == ""
                 if nouns and any(_is_finite_verb(pivot.word) for pivot in pivots):
                     yield "reversed"
                 elif (x.marker != x_there.marker and y.marker != y_there.marker) or (
-                    any(pivot.marker or _is_finite_verb(pivot.word) for pivot in pivots)
-                    or (not {x.text, y.text} & FUNCTION_WORDS and self._of_a_kind(x, y))
+                    any(_relates(pivot, x, y) for pivot in pivots)
+                    or (not {x.text, y.text} & FUNCTION_WORDS and self._of_a_kind(x, y, exchanged))
                 ):
                     yield "scrambled"
                 elif _MOVABLE.isdisjoint((x.text, y.text)):

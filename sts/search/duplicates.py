@@ -72,7 +72,9 @@ class _Judge:
         default = LOOSE_THRESHOLD if self._loose else DEFAULT_THRESHOLD
         self._threshold = default if threshold is None else threshold
         if not isinstance(self._threshold, Real) or not LOWEST <= self._threshold <= HIGHEST:
-            raise InputError(f"threshold is a similarity from 1 to 5, such as 4.5, not {threshold!r}")
+            raise InputError(
+                f"threshold is a similarity from 1 to 5, such as 4.5, not {threshold!r}"
+            )
         self.comparer = comparer_for(self._scorer.kb, self._scorer)
 
     def differences(self, first: int, row: int) -> Iterator[tuple[Pair, Differences | None]]:
@@ -102,7 +104,9 @@ class _Judge:
         if chances is not None and not self._loose:
             passed &= chances.argmax(1) == PARAPHRASE
         said = dict(zip(asked, (scores * passed).tolist(), strict=True))
-        return [0 if own is None else min(map(said.__getitem__, own), default=HIGHEST) for own in doubts]
+        return [
+            0 if own is None else min(map(said.__getitem__, own), default=HIGHEST) for own in doubts
+        ]
 
     def near_misses(self, pairs: Iterable[tuple[int, int]]) -> list[NearMiss]:
         """Keep the pairs that differ in a word or two, or that the model finds alike."""
@@ -150,7 +154,10 @@ def _vectors(rows: Sequence[Record], aligner: Aligner) -> tuple[np.ndarray, np.n
     bits -= bits.mean(1, keepdims=True)
     bits /= np.linalg.norm(bits, axis=1, keepdims=True).clip(1e-9)
     meanings = embed_words([[word] for word in numbers], aligner.lexicon)
-    words, bags = np.hstack([meanings, 0.7 * bits]), sparse.csr_array((weights[tokens], tokens, starts))
+    words, bags = (
+        np.hstack([meanings, 0.7 * bits]),
+        sparse.csr_array((weights[tokens], tokens, starts)),
+    )
     codes = []
     for start in range(0, len(rows), _BLOCK):
         sums = bags[start : start + _BLOCK] @ words
@@ -170,9 +177,19 @@ def _candidates(codes: np.ndarray, known: int) -> list[list[int]]:
     for start in range(known, len(codes), _BLOCK):
         cosines, rows = among.nearest(asking.at(slice(start, start + _BLOCK)), count + 1, _SCANNED)
         own = np.nonzero(close := (cosines >= least) & (rows >= 0))[0] + start
-        for a, b, cosine in zip(own.tolist(), rows[close].tolist(), cosines[close].tolist(), strict=True):
+        for a, b, cosine in zip(
+            own.tolist(), rows[close].tolist(), cosines[close].tolist(), strict=True
+        ):
             if a != b:
                 near[max(a, b)][min(a, b)] = cosine
+    # Where many rows have one vector, their nearest need not include the first of them.
+    firsts: dict[bytes, list[int]] = {}
+    for row, code in enumerate(codes):
+        earlier = firsts.setdefault(code.tobytes(), [])
+        if row >= known:
+            near[row] |= dict.fromkeys(earlier, 2.0)
+        if len(earlier) < count // 2 and (row < known or not known):
+            earlier.append(row)
     return [sorted(found, key=found.__getitem__, reverse=True)[:count] for found in near]
 
 
@@ -249,7 +266,9 @@ def find_duplicates(
     firsts, filled = grouping.firsts, np.isin(twins, distinct)
     groups[distinct], scores[distinct] = np.take(distinct, firsts), grouping.scores
     groups[filled], scores[filled] = groups[twins[filled]], scores[twins[filled]]
-    apart = [(firsts[n[0]], row) for row, n in enumerate(near) if review and n and firsts[row] == row]
+    apart = [
+        (firsts[n[0]], row) for row, n in enumerate(near) if review and n and firsts[row] == row
+    ]
     misses = [
         miss._replace(first=distinct[miss.first], row=distinct[miss.row])
         for miss in judge.near_misses(apart)

@@ -11,7 +11,6 @@ from lkb.io.tables.save import FILE_FORMATS, named_format
 from lkb.paths import StrPath
 from sts.datasets.checks import checked_text
 from sts.datasets.pair_files import TEXT
-from sts.models.scorer import Scorer
 from sts.search import storage
 from sts.search.index import MAX_QUERY_CHARACTERS, Index
 from sts.search.rows import HIT_COLUMNS, Hit
@@ -84,5 +83,3 @@ def check_savable(out: StrPath | None, output_format: str | None) -> None:
     """Refuse before the work what could not be saved after it."""
     if out is not None and (output_format or named_format(out)) not in FILE_FORMATS:
         raise InputError(f"cannot tell the format of {out}; end it in .{', .'.join(FILE_FORMATS)}")
-
-

@@ -9,7 +9,12 @@ from sts.search.questions import FRAME_WORDS
 
 OPPOSITE, REVERSED, DIFFERENT = "opposite", "reversed", "different"
 _NEGATING = ("des", "in", "im", "ir", "i", "anti")
-_CONTRASTING = (word_set("in im ex e"), word_set("hipo hiper"), word_set("up down"), word_set("a re"))
+_CONTRASTING = (
+    word_set("in im ex e"),
+    word_set("hipo hiper"),
+    word_set("up down"),
+    word_set("a re"),
+)
 _PAST = ("ei", "ou", "eu", "iu", "aram", "eram", "iram")
 _LEAST_CONFIDENCE, _SHORTEST_ROOT, _MOST_REPLACED = 0.5, 4, 2
 
@@ -41,7 +46,9 @@ def _are_opposites(a: Item, b: Item, comparer: Comparer) -> bool:
     relations = comparer.relations((a.word, b.word))
     if relations.get("antonym", 0) >= _LEAST_CONFIDENCE:
         return relations["antonym"] >= relations.get("synonym", 0)
-    return "synonym" not in relations and _by_prefix(unaccented(a.word.lemma), unaccented(b.word.lemma))
+    return "synonym" not in relations and _by_prefix(
+        unaccented(a.word.lemma), unaccented(b.word.lemma)
+    )
 
 
 def _is_value(item: Item) -> bool:
@@ -59,13 +66,18 @@ def conflict(found: Differences, comparer: Comparer) -> str | None:
     bare = [[i for i in side if i.text not in NEGATIONS and i.text != ","] for side in found[1:3]]
     if not any(bare):
         negations = [
-            sum(item.denied or item.text in NEGATIONS for item in [*own, *(p[n] for p in found.pairs)])
+            sum(
+                item.denied or item.text in NEGATIONS
+                for item in [*own, *(p[n] for p in found.pairs)]
+            )
             for n, own in enumerate((found.only_a, found.only_b))
         ]
         moved = any(a.denied != b.denied for a, b, _ in found.pairs)
         if moved or negations[0] != negations[1]:
             return OPPOSITE
-    if len(ours) + len(theirs) <= shared and (found.reversed or (found.scrambled and not any(bare))):
+    if len(ours) + len(theirs) <= shared and (
+        found.reversed or (found.scrambled and not any(bare))
+    ):
         return REVERSED
     if any(map(_is_value, ours)) and any(map(_is_value, theirs)):
         return DIFFERENT

@@ -86,7 +86,9 @@ class Vectors:
         lists.is_trained = True
         for start in range(0, len(cells), _BLOCK):
             rows = slice(start, start + _BLOCK)
-            add_preassigned(lists, self.codes[rows].astype(np.float32), cells[rows].astype(np.int64))
+            add_preassigned(
+                lists, self.codes[rows].astype(np.float32), cells[rows].astype(np.int64)
+            )
         return lists
 
     def nearest(

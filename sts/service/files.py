@@ -15,9 +15,8 @@ from lkb.service.uploads import without_folder
 from sts.batch.engine import in_order
 from sts.batch.rows import Job, ScoredTable, read_batches
 from sts.datasets.pair_files import open_pairs
-from sts.models.scorer import Scorer
-from sts.search.files import dedupe_file
-from sts.search.rows import TEXT
+from sts.search.duplicate_files import dedupe_file, text_roles
+from sts.search.duplicates import Criteria
 
 _ADVICE = "use the `sts` command for larger files"
 _MOST_NOTES, _NOTE_CHARACTERS = 12, 300
@@ -78,15 +77,14 @@ def scored_file(
 def deduplicated_file(
     path: Path,
     options: TableOptions,
-    threshold: float,
-    scorer: Scorer,
+    criteria: Criteria,
     unique: bool,
     output_format: str,
     raw: bool,
 ) -> Response:
-    with read_table(path, [TEXT], options) as table:
+    with read_table(path, text_roles(options), options) as table:
         count = len(_rows_within_limits(table, BATCH_ITEMS * output_format.startswith("json")))
-    found, out = dedupe_file(path, options, threshold, scorer, unique), path.with_name("grouped")
+    (found, _), out = dedupe_file(path, options, criteria, unique), path.with_name("grouped")
     types, like = found.arrow_types, found.like
     save_table(found.rows, found.columns, out, output_format, types, like=like, raw=raw)
     return _file_response(out, output_format, count, found.notes)

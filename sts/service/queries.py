@@ -105,6 +105,7 @@ class DedupeFileQuery(Upload):
     model: Offered = None
     threshold: Annotated[float | None, Field(description="The least similarity, 1 to 5.")] = None
     unique: Annotated[bool, Field(description="Keep only the first row of each group.")] = False
+    loose: Annotated[bool, Field(description="Let the model pass rewordings too.")] = False
     raw: Raw = False
 
     def file_response(self, service: Service, path: Path, progress: Progress) -> Response:
@@ -112,9 +113,10 @@ class DedupeFileQuery(Upload):
         from sts.service.files import deduplicated_file
 
         scorer = service.shared(Models).get(self.model or duplicates.DEFAULT_MODEL)
-        least = duplicates.DEFAULT_THRESHOLD if self.threshold is None else self.threshold
-        options = self.table_options()
-        return deduplicated_file(path, options, least, scorer, self.unique, self.format, self.raw)
+        criteria = duplicates.Criteria(scorer, self.threshold, self.loose)
+        return deduplicated_file(
+            path, self.table_options(), criteria, self.unique, self.format, self.raw
+        )
 
 
 class PairsPreviewQuery(Upload):
@@ -142,7 +144,7 @@ class TextsPreviewQuery(PairsPreviewQuery):
 
     def preview(self, path: Path) -> "Preview":
         from lkb.io.tables.read import preview_table
-        from sts.search.rows import TEXT
+        from sts.datasets.pair_files import TEXT
 
         return preview_table(path, [TEXT], self.table_options())
 
