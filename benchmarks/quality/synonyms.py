@@ -33,7 +33,7 @@ def main() -> None:
     for (field, variety), group in groupby(rows("search-terms.tsv"), lambda row: row[:2]):
         terms = {row[2]: [query for query in row[3].split(",") if query] for row in group}
         selection = Selection(kb.snapshot(), "all", None, None, variety)
-        rules, words = Rules(selection, vocabulary=terms, terms=True), selection.words
+        rules, words = Rules(kb, selection, vocabulary=terms, terms=True), selection.words
         made = {
             (words[e.query], words[e.found]) for e in rules.accepted(rules.candidates(rules.least))
         }

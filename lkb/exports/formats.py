@@ -151,7 +151,7 @@ def export(
     if kind.search:
         from lkb.exports.synonyms.rules import Rules
 
-        subject = Rules(selection, **options)
+        subject = Rules(kb, selection, **options)
     written = _write(name, subject, out)
     if not kind.holds_credits:
         selection.notes.append(f"{name} has no place for credits: share `lkb sources` with it")

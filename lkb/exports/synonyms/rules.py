@@ -7,7 +7,7 @@ word with two senses does not join the synonyms of one to those of the other.
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import groupby
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -22,6 +22,9 @@ from lkb.relations import BY_CODE, HYPERNYM, HYPONYM, SYNONYM, parse_relations
 from lkb.senses.inventory import Inventory, split
 from lkb.storage.layout import LABELS, RUDE_MASK, VARIETY_MASK, StoredSense, answers_id
 
+if TYPE_CHECKING:
+    from lkb.knowledge_base import KnowledgeBase
+
 DEFAULT_CONFIDENCE = 0.7
 DEFAULT_LIMIT = 4
 # The shares of its confidence that a rule keeps where the site's word is used in another sense,
@@ -31,6 +34,8 @@ _RARE_ZIPF = 2.5
 # Old dictionaries list every loose synonym. Outside the core lexicon, a rule pays this for each
 # answer that its query has, and for each that its word has, ahead of the other; up to a few.
 _PER_BETTER_ANSWER, _MOST_BETTER_ANSWERS = 0.06, 5
+# It pays this too where the query has so many synonyms that it must have several meanings.
+_VAGUE_QUERY, _MANY_SYNONYMS = 0.12, 4
 _LONGEST_RESPELLED = 3
 _EXAMPLES_IN_A_NOTE = 10
 
@@ -93,6 +98,7 @@ class Rules:
 
     def __init__(
         self,
+        kb: "KnowledgeBase",
         selection: Selection,
         limit: int = DEFAULT_LIMIT,
         vocabulary: StrPath | Iterable[str] | None = None,
@@ -113,7 +119,7 @@ class Rules:
         self._senses = cache(lambda word: native_senses(self._inventory, word, selection.variety))
         self.site = None
         if vocabulary is not None:
-            self.site = site_vocabulary(selection, self._inventory, vocabulary, table, terms)
+            self.site = site_vocabulary(kb, selection, self._inventory, vocabulary, table, terms)
             if missing := self.site.missing:
                 selection.notes.append(
                     f"The network lacks {len(missing):,} of your terms, which `lkb export review` "
@@ -197,6 +203,8 @@ class Rules:
         # A search finds every use of the added word, so it too must usually mean the searched one.
         ahead = np.minimum(_answers_ahead(edges, queries), _MOST_BETTER_ANSWERS)
         loose = _PER_BETTER_ANSWER * (ahead + _backwards(edges, queries, ahead)) / 2
+        shown = np.bincount(queries[edges.confidence >= 0.5], minlength=len(allowed))
+        loose += _VAGUE_QUERY * (shown[queries] >= _MANY_SYNONYMS)
         sure = np.minimum(edges.confidence, _backwards(edges, queries, edges.confidence))
         sure = np.where(edges.in_core() | (edges.relation != SYNONYM), sure, sure * (1 - loose))
         keep = (by_user | (sure >= np.float32(least))) & np.isin(edges.relation, self._codes)

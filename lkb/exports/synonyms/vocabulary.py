@@ -4,24 +4,29 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import chain, islice
+from typing import TYPE_CHECKING
 
+from lkb.context.disambiguation import Target, ranked
 from lkb.errors import InputError
 from lkb.exports.selection import Selection
 from lkb.graph.vocabulary import MAX_WORD_LENGTH
 from lkb.io.tables.read import Role, TableOptions, read_table
-from lkb.morphology.frequency import Frequencies
 from lkb.morphology.lists import stop_words
 from lkb.morphology.normal_form import normalise
 from lkb.paths import StrPath
 from lkb.pos import NAMES, NOUN
 from lkb.records import Entry
 from lkb.senses.inventory import Inventory, split
-from lkb.storage.layout import StoredSense
+from lkb.storage.layout import FULL_CONFIDENCE, StoredSense
 from lkb.text.analysis import analyser, checked_text
 from lkb.text.markup import without_markup
 from lkb.text.phrases import Phrases
-from lkb.text.tokens import stem, words
+from lkb.text.tokens import words
+
+if TYPE_CHECKING:
+    from lkb.knowledge_base import KnowledgeBase
 
 _TEXT = Role(
     "text",
@@ -32,12 +37,12 @@ _TEXT = Role(
 _POS = {name: bit for bit, name in NAMES.items()}
 _SAMPLE = 500
 _LONGEST_TERM = 4
-# A sense is in use if it has this share of a word's occurrences.
-_LEAST_SHARE = 0.3
-# What a sense pays for each place further down its word's list (thrice outside the core lexicon,
-# whose definitions are less telling), and in a list of terms for being no noun.
-_PER_PLACE, _NOT_A_NOUN = 0.25, 0.6
-_COMMON_ZIPF = 5.6
+# A sense is in use if it has this share of the likeliest one's probability.
+_LEAST_SHARE = 0.4
+# So many occurrences of a word show its sense. In a list, so many terms around it are its context.
+_OCCURRENCES, _NEIGHBOURS = 5, 30
+# People list things, so a term is rarely the adjective or the verb that it could be.
+_NOT_A_NOUN = 0.1
 
 
 @dataclass
@@ -75,9 +80,9 @@ def _texts(
 
 
 class _Reader:
-    def __init__(self, selection: Selection, inventory: Inventory) -> None:
-        self._selection, self._inventory = selection, inventory
-        self._vocabulary, self._zipf = selection.snapshot.vocabulary, Frequencies().zipf
+    def __init__(self, kb: "KnowledgeBase", selection: Selection, inventory: Inventory) -> None:
+        self._kb, self._selection, self._inventory = kb, selection, inventory
+        self._vocabulary = selection.snapshot.vocabulary
 
     def _entry(self, term: str, pos: int = 0) -> Entry | None:
         """The word as it is typed comes first: in a shop, `saia` is no form of `sair`."""
@@ -95,49 +100,36 @@ class _Reader:
         plain = all(text.islower() and len(text.split()) <= _LONGEST_TERM for text in sample)
         return plain or whole >= len(sample) / 2
 
-    def _signature(self, sense: StoredSense) -> dict[str, float]:
-        """Return the stems that describe a sense, weighted by how rare they are."""
-        parts = sense.definition, sense.example, sense.members, sense.hypernyms, sense.labels
-        found = set(words(" ".join(filter(None, parts)))) - stop_words() - {"pt-pt", "pt-br"}
-        return {stem(word): min(max(_COMMON_ZIPF - self._zipf(word), 0), 2) for word in found}
-
-    def _by_topic(self, classes: dict[int, set[int]]) -> dict[int, list[int]]:
-        """Choose, in each class that a word is used in, the sense closest to the other words'."""
-        senses = {w: native_senses(self._inventory, w, self._selection.variety) for w in classes}
-
-        def ranked(word: int, pos: int) -> list[tuple[float, StoredSense]]:
-            fitting = [s for s in senses[word] if not pos or s.pos in (pos, 0)] or senses[word]
-            return [
-                (
-                    -_PER_PLACE * place * (1 if sense.example else 3)
-                    - _NOT_A_NOUN * (not pos and sense.pos != NOUN),
-                    sense,
-                )
-                for place, sense in enumerate(fitting)
-            ]
-
-        options = {(w, pos): ranked(w, pos) for w in classes if senses[w] for pos in classes[w]}
-        guesses = {key: max(found, key=lambda pair: pair[0])[1] for key, found in options.items()}
-        topic = Counter(chain.from_iterable(map(self._signature, guesses.values())))
-        chosen: dict[int, list[int]] = {word: [] for word in classes}
-        for key, found in options.items():
-            own = self._signature(guesses[key])
-
-            def closeness(sense: StoredSense, own: dict[str, float] = own) -> float:
-                signature = self._signature(sense)
-                shared = sum(w * (topic[s] - (s in own)) ** 0.5 for s, w in signature.items())
-                return float(shared / (len(signature) + 4))
-
-            fits = [closeness(sense) for _, sense in found] if len(found) > 1 else [0.0]
-            scale = max(*fits, 0.5)
-            best = max(range(len(found)), key=lambda n: found[n][0] + fits[n] / scale)
-            chosen[key[0]].append(found[best][1].id)
-        return chosen
+    def _in_use(self, word: int, places: list[Target]) -> list[int]:
+        """Return the ids of the senses that a word has in these places."""
+        variety = self._selection.variety
+        senses = native_senses(self._inventory, word, variety)
+        if len(senses) < 2:
+            return [sense.id for sense in senses]
+        ids = {(s.definition, s.confidence / FULL_CONFIDENCE): s.id for s in reversed(senses)}
+        shares = dict.fromkeys((sense.id for sense in senses), 0.0)
+        for where in places:
+            for choice in ranked(self._kb, self._selection.words[word], where, None, variety):
+                sense = choice.sense
+                if (found := ids.get((sense.definition, sense.confidence))) is not None:
+                    is_likely = where.span is not None or sense.pos == "noun"
+                    shares[found] += choice.probability * (1 if is_likely else _NOT_A_NOUN)
+        least = _LEAST_SHARE * max(shares.values())
+        return [sense for sense, share in shares.items() if share > least] or [senses[0].id]
 
     def of_terms(self, terms: Iterable[str]) -> SiteVocabulary:
         entries = {term: self._entry(term) for term in map(str.strip, terms) if term}
-        known = {entry.id: {0} for entry in entries.values() if entry}
-        return SiteVocabulary(self._by_topic(known), [t for t, e in entries.items() if not e])
+        # Analysed one by one, as the terms make no sentence.
+        analysed = list(analyser(self._selection.snapshot).analyse_many(entries))
+        site = SiteVocabulary(missing=[term for term, entry in entries.items() if not entry])
+        for place, entry in enumerate(entries.values()):
+            if entry:
+                near = analysed[max(place - _NEIGHBOURS, 0) : place + _NEIGHBOURS]
+                others = [
+                    token for tokens in near if tokens is not analysed[place] for token in tokens
+                ]
+                site.senses[entry.id] = self._in_use(entry.id, [Target(others, None)])
+        return site
 
     def _multiwords(self) -> Phrases[str]:
         """`de couro` is in the network, but must not hide `couro`."""
@@ -145,31 +137,29 @@ class _Reader:
         return Phrases((p, word) for word, p in parts if stop_words().isdisjoint((p[0], p[-1])))
 
     def of_texts(self, texts: Iterable[str]) -> SiteVocabulary:
-        uses, multiwords = Counter[tuple[str, str, int]](), self._multiwords()
+        multiwords, entry_of = self._multiwords(), lru_cache(1 << 16)(self._entry)
+        places, unknown = defaultdict[int, list[Target]](list), Counter[str]()
         for tokens in analyser(self._selection.snapshot).analyse_many(texts):
-            forms, inside = [token.text.lower() for token in tokens], set[int]()
-            for start, end, phrase in multiwords.longest(forms, [t.lemma.lower() for t in tokens]):
-                uses[phrase, phrase, 0] += 1
-                inside.update(range(start, end))
-            uses.update(
-                (form, token.lemma, _POS[token.pos])
-                for place, (form, token) in enumerate(zip(forms, tokens, strict=True))
-                if token.pos in _POS and place not in inside and form not in stop_words()
-            )
-        counts, unknown = defaultdict[int, Counter[int]](Counter), Counter[str]()
-        for (form, lemma, pos), count in uses.items():
-            if entry := self._entry(lemma, pos) or self._entry(form):
-                counts[entry.id][pos] += count
-            elif form.isalpha() and len(form) > 2:
-                unknown[form] += count
-        classes = {
-            word: {pos for pos, count in found.items() if count >= _LEAST_SHARE * found.total()}
-            for word, found in counts.items()
-        }
-        return SiteVocabulary(self._by_topic(classes), [form for form, _ in unknown.most_common()])
+            forms = [token.text.lower() for token in tokens]
+            found = multiwords.longest(forms, [token.lemma.lower() for token in tokens])
+            inside = {place for start, end, _ in found for place in range(start, end)}
+            spans = [(entry_of(phrase), start, end) for start, end, phrase in found]
+            for place, (form, token) in enumerate(zip(forms, tokens, strict=True)):
+                if token.pos in _POS and place not in inside and form not in stop_words():
+                    entry = entry_of(token.lemma, _POS[token.pos]) or entry_of(form)
+                    spans.append((entry, place, place + 1))
+                    unknown[form] += entry is None and form.isalpha() and len(form) > 2
+            for entry, start, end in spans:
+                if entry and len(places[entry.id]) < _OCCURRENCES:
+                    first = max(start - _NEIGHBOURS, 0)
+                    near = tokens[first : end + _NEIGHBOURS]
+                    places[entry.id].append(Target(near, range(start - first, end - first)))
+        senses = {word: self._in_use(word, found) for word, found in places.items()}
+        return SiteVocabulary(senses, [form for form, _ in (+unknown).most_common()])
 
 
 def site_vocabulary(
+    kb: "KnowledgeBase",
     selection: Selection,
     inventory: Inventory,
     source: StrPath | Iterable[str],
@@ -177,7 +167,7 @@ def site_vocabulary(
     are_terms: bool | None,
 ) -> SiteVocabulary:
     """Read terms, each matched whole, or running texts. With `are_terms` None, the rows tell."""
-    reader, texts = _Reader(selection, inventory), _texts(source, table, selection.notes)
+    reader, texts = _Reader(kb, selection, inventory), _texts(source, table, selection.notes)
     sample = list(islice(texts, _SAMPLE))
     if not any(map(words, sample)):
         raise InputError("the vocabulary holds no words")
