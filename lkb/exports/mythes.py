@@ -92,12 +92,14 @@ def write_mythes(selection: Selection, out: StrPath) -> int:
             second.write_bytes(index)
         selection.notes.append("A .dat file has no place for credits: share `lkb sources` with it")
         return count
-    parts = {
+    parts: dict[str, str | bytes] = {
+        "th_lkb.dat": data,
+        "th_lkb.idx": index,
         "META-INF/manifest.xml": _MANIFEST,
         "dictionaries.xcu": _REGISTRATION.format(locales=selection.variety or "pt-PT pt-BR"),
         "CREDITS.txt": "".join(f"{source.attribution}\n" for source in selection.sources),
     }
     with replacing_file(out) as draft, ZipFile(draft, "w", ZIP_DEFLATED) as extension:
-        for name, content in (*parts.items(), ("th_lkb.dat", data), ("th_lkb.idx", index)):
+        for name, content in parts.items():
             extension.writestr(name, content)
     return count

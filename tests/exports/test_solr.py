@@ -155,7 +155,10 @@ def test_a_multiword_in_a_text_hides_its_parts(real_kb, tmp_path):
     ],
 )
 def test_rules_follow_the_sense_and_the_variety(real_kb, tmp_path, vocabulary, query, wanted):
-    assert (query in rules(real_kb, tmp_path, vocabulary=vocabulary, variety="pt-BR")) == wanted
+    assert (
+        query
+        in rules(real_kb, tmp_path, vocabulary=vocabulary, variety="pt-BR", min_confidence=0.6)
+    ) == wanted
 
 
 @pytest.mark.parametrize("ending", ["csv", "xlsx"])

@@ -143,13 +143,16 @@ class Rules:
             senses = [s for s in self._senses(word) if s.pos in {used.pos for used in senses}]
         return self._with(senses, other, code)
 
-    def _is_false_friend(self, query: str, sense: StoredSense) -> bool:
+    def _is_false_friend(self, query: int, sense: StoredSense) -> bool:
         """Whether only the other variety has `query` for this sense, while ours uses the word."""
+        word = self.selection.words[query]
         local = self.selection.snapshot.lookup.variety(self.selection.variety)
+        if local is None or local.preference(word) < 1:
+            return False
         rows = map(split, (sense.word_labels or "").split("\n"))
-        is_native = local is not None and local.preference(query) == 1
-        return is_native and any(
-            row[:1] == [query] and local and local.other in row for row in rows
+        return any(row[:1] == [word] and local.other in row for row in rows) and any(
+            own.pos == sense.pos and local.other not in split(own.labels)
+            for own in self._senses(query)
         )
 
     def _as_in_the_singular(self, found: list[Expansion]) -> Iterator[Expansion]:
@@ -173,7 +176,7 @@ class Rules:
         sense = self._usual(found, query, back, in_core)
         if sense is None:
             share, sense = share * _UNUSED_SENSE, self._with(self._senses(found), query, back)
-        elif _is_rude(sense) or self._is_false_friend(words[query], sense):
+        elif _is_rude(sense) or self._is_false_friend(query, sense):
             share *= _UNUSED_SENSE
         if self._usual(query, found, code, in_core):
             return share, sense
@@ -193,7 +196,7 @@ class Rules:
         allowed = bits & (RUDE_MASK | LABELS["misspelt"]) == 0
         if variety := self.selection.variety:
             allowed &= bits & VARIETY_MASK != VARIETY_MASK - LABELS[variety]
-        return allowed
+        return np.asarray(allowed)
 
     def candidates(self, least: float) -> list[Expansion]:
         """Return the expansions that are this sure, and the user's own, best first by query."""

@@ -17,7 +17,7 @@ from lkb.morphology.lists import stop_words
 from lkb.morphology.normal_form import normalise
 from lkb.paths import StrPath
 from lkb.pos import NAMES, NOUN
-from lkb.records import Entry
+from lkb.records import AnalysedToken, Entry
 from lkb.senses.inventory import Inventory, split
 from lkb.storage.layout import FULL_CONFIDENCE, StoredSense
 from lkb.text.analysis import analyser, checked_text
@@ -37,6 +37,7 @@ _TEXT = Role(
 _POS = {name: bit for bit, name in NAMES.items()}
 _SAMPLE = 500
 _LONGEST_TERM = 4
+_LIGHT_VERB_ZIPF = 5.4
 # A sense is in use if it has this share of the likeliest one's probability.
 _LEAST_SHARE = 0.4
 # So many occurrences of a word show its sense. In a list, so many terms around it are its context.
@@ -54,15 +55,18 @@ class SiteVocabulary:
 
 
 def native_senses(inventory: Inventory, word: int, variety: str | None) -> list[StoredSense]:
-    """Return a word's senses, less those of the other variety if it has any in this one."""
+    """Return a word's senses, less the other variety's in any class that has one of ours."""
     senses = inventory.senses(word)
     if variety is None or len(senses) < 2:
         return senses
     other = "pt-PT" if variety == "pt-BR" else "pt-BR"
-    labels = [split(sense.labels) for sense in senses]
+    foreign = [other in (labels := split(s.labels)) and variety not in labels for s in senses]
+    taken = {sense.pos for sense, is_foreign in zip(senses, foreign, strict=True) if not is_foreign}
     return [
-        s for s, own in zip(senses, labels, strict=True) if variety in own or other not in own
-    ] or senses
+        s
+        for s, is_foreign in zip(senses, foreign, strict=True)
+        if not (is_foreign and s.pos in taken)
+    ]
 
 
 def _texts(
@@ -77,6 +81,11 @@ def _texts(
         if not isinstance(text, str):
             raise InputError(f"the vocabulary must hold texts, not {text!r:.60}")
         yield without_markup(text)
+
+
+def _says_little(verb: AnalysedToken, entry: Entry) -> bool:
+    """`dar` means little alone, and in a title `combinado` is no use of `combinar`."""
+    return entry.zipf >= _LIGHT_VERB_ZIPF or "VerbForm=Part" in verb.features
 
 
 class _Reader:
@@ -147,7 +156,11 @@ class _Reader:
             for place, (form, token) in enumerate(zip(forms, tokens, strict=True)):
                 if token.pos in _POS and place not in inside and form not in stop_words():
                     entry = entry_of(token.lemma, _POS[token.pos]) or entry_of(form)
-                    spans.append((entry, place, place + 1))
+                    if entry and token.pos == "verb" and _says_little(token, entry):
+                        continue
+                    # A plural may be a word of its own, as `auscultadores` is.
+                    own = entry_of(form) if token.pos == "noun" else None
+                    spans += [(each, place, place + 1) for each in {entry, own}]
                     unknown[form] += entry is None and form.isalpha() and len(form) > 2
             for entry, start, end in spans:
                 if entry and len(places[entry.id]) < _OCCURRENCES:
