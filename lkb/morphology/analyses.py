@@ -10,6 +10,7 @@ from lkb.morphology.endings import inflections
 from lkb.morphology.frequency import forms_in_use
 from lkb.morphology.inflection import BOUND_FORMS, inflect, is_plural_noun, noun_gender, paradigm
 from lkb.morphology.lemmas import usual_lemmas
+from lkb.morphology.lists import listed
 from lkb.morphology.nominals import NOMINAL
 from lkb.morphology.normal_form import lacks_only_accents, unaccented
 from lkb.morphology.readings import Lexicon, Reading, Readings
@@ -48,6 +49,7 @@ def _as_typed(text: str, reading: Reading) -> str:
     typed = text.removesuffix(rule.ending) + rule.restore if rule else text
     is_untidy = unaccented(typed) == unaccented(lemma) and lacks_only_accents(typed, lemma)
     has_other_parts = not typed.isalpha() and not rule
+    lemma = lemma if " " in text else lemma.replace(" ", "-")
     return lemma if is_untidy or has_other_parts or "Degree" in _cells(rule)[0] else typed
 
 
@@ -210,7 +212,20 @@ class Analyses:
         found = [one for reading in readings for one in _expanded(text, reading)]
         if not any(one.entry and (one.entry.headword or one.entry.votes > 2) for one in found):
             found += _guessed(text) if text[-1:].isalpha() else _nominal(0.0, text, NOUN, "", None)
-        return _best_of_each(text, found)
+        return _best_of_each(text, [self._in_the_masculine(one) for one in found])
+
+    def _in_the_masculine(self, one: Analysis) -> Analysis:
+        """Sources list política and europeia, but as adjectives they are forms of the masculine."""
+        if one.pos != ADJECTIVE or one.lemma[-1] not in "aã":
+            return one
+        masculines = [w for w, rule in inflections().candidates(one.lemma) if rule.pos == ADJECTIVE]
+        for lemma, entry in self._lexicon.spelled(masculines).items():
+            own = one.entry or entry
+            is_adjective = entry.pos_votes[2] * 2 >= own.pos_votes[2] and entry.zipf >= own.zipf - 1
+            if is_adjective and inflect(lemma, ADJECTIVE, {"Gender": "Fem"}) == one.lemma:
+                features = one.features.replace("Masc", "Fem")
+                return one._replace(lemma=lemma, features=features, entry=entry)
+        return one
 
 
 def _best_of_each(text: str, found: list[Analysis]) -> list[Analysis]:
@@ -223,6 +238,7 @@ def _best_of_each(text: str, found: list[Analysis]) -> list[Analysis]:
         if one.lemma == text and one.pos in inflected and text not in usual:
             # Sources list bonita and carros, but they are forms of bonito and carro.
             is_own_word = one.pos == NOUN and one.entry and one.entry.headword
+            is_own_word = is_own_word and (text[-1] != "s" or text in listed("plural-nouns.txt"))
             score -= 0.0 if is_own_word or one.pos == VERB else 2.0 * text.endswith(("a", "s"))
         ranked.append(one._replace(score=score))
     ranked.sort(key=lambda one: -one.score)

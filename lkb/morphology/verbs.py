@@ -184,6 +184,8 @@ def _governing_rows(verb: str) -> dict[int, _Row]:
 def conjugates_by(verb: str, rule: Rule) -> bool:
     """Return whether `verb` follows `rule`: senta is no form of sentir, nor teu of ter."""
     row = _governing_rows(verb).get(rule.slot)
+    if verb == "por":  # The preposition: only pôr's compounds lose its accent.
+        return False
     return row is None or (row.infinitive, row.stems) == (rule.restore, rule.stems)
 
 

@@ -80,6 +80,11 @@ def test_running_text_and_a_query_may_prefer_different_readings(lemmatiser):
     assert answered(lemmatiser, "era") == ["era"]
 
 
+def test_the_preposition_por_is_no_verb(lemmatiser, lexicon):
+    lexicon.add("por", 1, zipf=7.0, votes=60)
+    assert lemmatiser.lemmas("pôs") == ["pôr"]
+
+
 def test_a_plural_that_a_source_lists_is_no_lemma(lemmatiser):
     assert lemmatiser.lemmas("carros") == ["carro"]
 

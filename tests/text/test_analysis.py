@@ -31,6 +31,8 @@ def analysed(kb, text, word):
         ("As crises económicas passam.", "económicas", "económico", "ADJ"),
         ("Eles blorfaram tudo.", "blorfaram", "blorfar", "VERB"),
         ("Os países-membros votaram.", "países-membros", "país-membro", "NOUN"),
+        ("A crise política pôs fim ao governo.", "política", "político", "ADJ"),
+        ("A crise política pôs fim ao governo.", "pôs", "pôr", "VERB"),
         ("Falei com a Rosa ontem.", "Rosa", "Rosa", "PROPN"),
         ("O Sr. Silva ficou em 2.º lugar.", "2.º", "2.º", "ADJ"),
     ],
