@@ -27,6 +27,7 @@ _MANIFEST = """<?xml version="1.0" encoding="UTF-8"?>
 """
 _REGISTRATION = """<?xml version="1.0" encoding="UTF-8"?>
 <oor:component-data xmlns:oor="http://openoffice.org/2001/registry"
+ xmlns:xs="http://www.w3.org/2001/XMLSchema"
  oor:name="Linguistic" oor:package="org.openoffice.Office">
 <node oor:name="ServiceManager"><node oor:name="Dictionaries">
 <node oor:name="ThesDic_lkb-pt" oor:op="fuse">
