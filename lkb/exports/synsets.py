@@ -7,7 +7,10 @@ from itertools import combinations, groupby, product
 
 from lkb.exports.selection import Selection
 from lkb.pos import parse_pos
-from lkb.relations import BY_CODE, BY_NAME, SYNONYM
+from lkb.relations import BY_CODE, BY_NAME, HYPERNYM, SYNONYM
+from lkb.senses.inventory import split
+from lkb.sources.core import CORE
+from lkb.storage.layout import INTERJECTION, PARENT
 from lkb.sources.catalogue import WORDNET
 
 Triple = tuple[int, int, int]
@@ -22,6 +25,9 @@ class Synset:
     definition: str | None = None
     offset: str | None = None
     """Its key in WordNet 3.0."""
+    portuguese: str | None = None
+    """The core lexicon's definition. `definition` is WordNet's, in English."""
+    example: str | None = None
     links: list[tuple[int, "Synset", float | None]] = field(default_factory=list)
     """(relation, target, confidence), in both directions."""
 
@@ -102,10 +108,46 @@ class _Grouping:
         for source, key, code, other in rows:
             a, b = synsets.get((names[source], key)), synsets.get((names[source], other))
             if a and b and a is not b and code in codes:
-                implied = [_stored(x, code, y) for x, y in product(a.members, b.members) if x != y]
-                if all(triple in self.facts for triple in implied):
-                    self._cover(implied)
-                    a.link(code, b)
+                self._join(a, code, b)
+
+    def _join(self, a: Synset, code: int, b: Synset) -> None:
+        """Link two synsets if the graph has that relation between all their words."""
+        implied = [_stored(x, code, y) for x, y in product(a.members, b.members) if x != y]
+        if all(triple in self.facts for triple in implied):
+            self._cover(implied)
+            a.link(code, b)
+
+    def from_core(self, known: list[Synset]) -> list[Synset]:
+        """Define the synsets that core senses are linked to, and make one for each other sense."""
+        database, wanted = self._selection.snapshot.database, parse_pos(self._selection.pos)
+        if not self._selection.graph.sources & database.source_bit(CORE):
+            return []
+        senses = [
+            sense
+            for sense in database.senses_defined_by(CORE)
+            if sense.example and sense.id >> 8 in self.words and wanted in (0, sense.pos)
+        ]
+        ids = database.spelled({m for sense in senses for m in split(sense.members.lower())})
+        by_offset = {synset.offset: synset for synset in known}
+        made: dict[int, Synset] = {}
+        for sense in senses:
+            word, offset = sense.id >> 8, next(iter(split(sense.offsets)), None)
+            synset = by_offset.get(offset) if offset else None
+            if not synset or word not in synset.members:
+                listed = (ids[text].id for text in split(sense.members.lower()) if text in ids)
+                members = self._clique(list(dict.fromkeys([word, *listed])))
+                self._cover_synonyms(members)
+                # An ILI id may stand on only one synset.
+                own_offset, pos = None if synset else offset, sense.pos & ~INTERJECTION
+                synset = made[sense.id] = Synset(f"c{sense.id}", pos, members, None, own_offset)
+                by_offset.setdefault(offset, synset)
+            if not synset.portuguese:
+                synset.portuguese, synset.example = sense.definition, sense.example
+        for sense in senses:
+            for above, _, _, code in list(PARENT.iter_unpack(sense.parents))[:1]:
+                if sense.id in made and above in made and code == HYPERNYM:
+                    self._join(made[sense.id], code, made[above])
+        return list(made.values())
 
     def from_pairs(self) -> Iterator[Synset]:
         """Grow each remaining pair of synonyms, the surest first, into mutual synonyms."""
@@ -143,5 +185,6 @@ class _Grouping:
 def group_into_synsets(selection: Selection) -> tuple[list[Synset], int]:
     """Return the synsets, and how many relations between words they imply."""
     grouping = _Grouping(selection)
-    synsets = [*grouping.from_sources(), *grouping.from_pairs(), *grouping.from_words()]
+    synsets = grouping.from_sources()
+    synsets += [*grouping.from_core(synsets), *grouping.from_pairs(), *grouping.from_words()]
     return synsets, len(grouping.facts)

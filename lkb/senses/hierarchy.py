@@ -70,10 +70,26 @@ def _node(inventory: Inventory, number: int) -> Node:
     return _new_node((number, tuple(names), offset, tuple(PARENT.iter_unpack(sense.parents))))
 
 
+def _names_from(node: Callable[[int], Node], first: int) -> frozenset[str]:
+    """Return the names of a node and of all above it, however unsure the way."""
+    queue, seen = [node(first)], {first}
+    for lower in queue:
+        queue += [node(link[0]) for link in lower.parents if link[0] not in seen]
+        seen.update(link[0] for link in lower.parents)
+    return frozenset(name for step in queue for name in step.names)
+
+
 class Hierarchy:
     def __init__(self, inventory: Inventory) -> None:
         self._inventory = inventory
         self.node = lru_cache(4 * CACHED_WORDS)(partial(_node, inventory))
+        self._names_from = lru_cache(CACHED_WORDS)(partial(_names_from, self.node))
+
+    def may_reach(self, sense: int, names: set[str]) -> bool:
+        """Rule out a climb cheaply, as parents are shared between many senses."""
+        own = self.node(sense)
+        above = (self._names_from(link[0]) for link in own.parents)
+        return not names.isdisjoint(own.names) or not all(map(names.isdisjoint, above))
 
     def first(self, sense: int) -> Ancestor:
         return _new_ancestor((self.node(sense), HYPERNYM, 0, 1.0, 0, None))

@@ -305,11 +305,8 @@ class _Senses:
         return chains
 
     def _reach(self, sense: StoredSense, goals: set[str], climb: bool) -> Ancestor | None:
-        for step in (
-            self._hierarchy.ancestors(sense.id)
-            if sense.parents
-            else [self._hierarchy.first(sense.id)]
-        ):
+        may_reach = self._hierarchy.may_reach(sense.id, goals)
+        for step in self._hierarchy.ancestors(sense.id) if may_reach else ():
             if step.steps > 1 and not climb:
                 break
             if not goals.isdisjoint(step.node.names):

@@ -16,7 +16,7 @@ from lkb.storage.layout import FULL_CONFIDENCE, LABELS
 
 _WORDNET_STEP, _CORE_STEP = 0.97, 0.99
 _HYPERNYMS = 3
-_LEAST_CHANCE, _AS_SURE = 0.4, 0.7
+_LEAST_CHANCE, _AS_SURE = 0.4, 0.6
 _DECISIVE = 8.0
 # A sense that is informal, or a name, is seldom what a definition means by a word.
 _MARKED, _ODDS_IF_MARKED = frozenset({"informal", "vulgar", "offensive", "dated", "name"}), -3.0
