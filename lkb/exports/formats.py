@@ -113,6 +113,7 @@ def export(
     stop_words: str | None = None,
     keep_stop_words: bool = False,
     table: "TableOptions | None" = None,
+    ili: StrPath | None = None,
 ) -> Exported:
     """Write a graph, with the user's edits, to the file `out`, or to standard output for "-".
 
@@ -120,6 +121,8 @@ def export(
     `table` describes; `terms` says whether each is one term, to be matched whole. `stop_words` is
     where a term may have them: "inside" (the default, and what `keep_stop_words` means),
     "anywhere" or "none".
+
+    `ili` is for WN-LMF: the path of CILI's `ili-map-pwn30.tab`.
     """
     from lkb.exports.selection import Selection
 
@@ -138,9 +141,13 @@ def export(
         raise InputError(
             f"{next(iter(options))} is only for solr and other search formats, not for {name}"
         )
+    if ili is not None:
+        if name != "wn-lmf":
+            raise InputError(f"ili is only for the wn-lmf format, not for {name}")
+        options["ili"] = ili
     if out != "-":
         _refuse_our_own_files(out, kb.path_on_disk)
-        refuse_overwriting(out, [vocabulary] if isinstance(vocabulary, str | Path) else [])
+        refuse_overwriting(out, [f for f in (vocabulary, ili) if isinstance(f, str | Path)])
     elif not kind.text:
         raise InputError(f"{name} cannot go to standard output; name a file")
 

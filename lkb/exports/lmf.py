@@ -1,7 +1,6 @@
 """WN-LMF 1.1, the XML of the Global WordNet Association."""
 
 import re
-from lkb.paths import StrPath, expanded
 from collections.abc import Iterator
 from html import escape
 from typing import TextIO
@@ -10,6 +9,7 @@ from lkb import pos
 from lkb.errors import InputError
 from lkb.exports.selection import Selection
 from lkb.exports.synsets import Synset, group_into_synsets
+from lkb.paths import StrPath, expanded
 from lkb.relations import BY_CODE, BY_NAME
 
 _LEXICON = "lkb-pt"
@@ -76,7 +76,9 @@ def _read_ili_map(path: StrPath) -> dict[str, str]:
         text = expanded(path).read_text(encoding="utf-8-sig")
     except (OSError, UnicodeDecodeError) as error:
         raise InputError(f"cannot read the ILI map {path}: {error}") from error
-    found = {f"{offset}-{letter.replace('s', 'a')}": ili for ili, offset, letter in _ILI.findall(text)}
+    found = {
+        f"{offset}-{letter.replace('s', 'a')}": ili for ili, offset, letter in _ILI.findall(text)
+    }
     if not found:
         raise InputError(f"{path} has no line such as 'i1<TAB>00001740-a'; give ili-map-pwn30.tab")
     return found

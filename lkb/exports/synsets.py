@@ -9,9 +9,9 @@ from lkb.exports.selection import Selection
 from lkb.pos import parse_pos
 from lkb.relations import BY_CODE, BY_NAME, HYPERNYM, SYNONYM
 from lkb.senses.inventory import split
+from lkb.sources.catalogue import WORDNET
 from lkb.sources.core import CORE
 from lkb.storage.layout import INTERJECTION, PARENT
-from lkb.sources.catalogue import WORDNET
 
 Triple = tuple[int, int, int]
 _INVERSE = {kind.code: kind.inverse for kind in BY_CODE.values()}

@@ -148,6 +148,17 @@ def test_wn_imports_wn_lmf_with_senses_apart(tiny_kb, tmp_path, monkeypatch):
     assert "Linguateca" in wordnet.lexicons()[0].citation
 
 
+def test_wn_lmf_has_the_cores_definitions_and_the_ili_ids_of_a_map(tiny_kb, tmp_path):
+    (tmp_path / "ili.tab").write_text("i7\t00000600-n\ni8\t00000001-s\n", encoding="utf-8")
+    export(tiny_kb, "wn-lmf", tmp_path / "out.xml", ili=tmp_path / "ili.tab")
+    synsets = valid_lexicon(tmp_path / "out.xml")["synsets"]
+    assert [s["id"] for s in synsets if s["ili"]] == ["lkb-pt-00000600-n"]
+    defined = {d["text"]: s for s in synsets for d in s.get("definitions", ())}
+    assert defined["parte da roupa que cobre o braço"]["examples"][0]["text"].startswith("A camisa")
+    with pytest.raises(lkb.InputError, match="ILI map"):
+        export(tiny_kb, "wn-lmf", tmp_path / "other.xml", ili=tmp_path / "out.xml.txt")
+
+
 def test_the_rdf_lexicon_lists_every_entry(edited_kb):
     graph = edited_kb.to_rdflib()
     listed = graph.query("SELECT ?entry { [] a lime:Lexicon ; lime:entry ?entry }")

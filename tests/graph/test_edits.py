@@ -1,5 +1,7 @@
+import gc
 import subprocess
 import sys
+import weakref
 
 import openpyxl
 import pytest
@@ -171,3 +173,39 @@ def test_an_import_says_what_it_skipped(own_db, tmp_path):
     [edit] = lkb.open(own_db).import_glossary(glossary, say=said.append)
     assert (edit.a, edit.b) == ("pix", "compra")
     assert any("skipped as a title" in note for note in said)
+
+
+def test_a_long_log_is_read_through_an_index_that_follows_every_change(own_db, tmp_path):
+    kb, glossary = lkb.open(own_db), tmp_path / "glossary.csv"
+    glossary.write_text(
+        "termo,sinónimo\n" + "".join(f"peça {n},ração{n}\n" for n in range(300)), "utf-8"
+    )
+    kb.import_glossary(glossary)
+    edit = kb.add("bólide", "synonym", "carro")
+    assert kb.add("carro", "synonym", "bólide") == edit and edit.id == 301
+    [index] = own_db.parent.glob(".*.index")
+    words = kb.words()
+
+    for damage in (b"", index.read_bytes()[:-3], index.read_bytes().replace(b"lide", b"lido")):
+        index.write_bytes(damage)
+        fresh = lkb.open(own_db)
+        assert fresh.synonyms("carro")[0] == "bólide" and fresh.synonyms("racao7") == ["peça 7"]
+        assert fresh.words() == words
+    path = edits_path(own_db)
+    path.write_bytes(path.read_bytes().replace("bólide".encode(), "bólido".encode()))
+    assert lkb.open(own_db).synonyms("carro")[0] == "bólido"
+    kb.undo(edit.id)
+    assert "bólido" not in kb.synonyms("carro") and len(kb.edits()) == 300
+
+
+def test_an_edit_frees_the_network_before_it_with_no_garbage_collection(kb):
+    gc.disable()
+    try:
+        kb.distance("cão", "gato"), kb.similarity("cão", "gato"), kb.nearest("cão")
+        kb.senses("cão"), kb.related("cão", variety="pt-PT"), kb.is_a("cão", "animal"), kb.stats()
+        kb.to_pandas(), kb.similarity("cão", "gato", "path")
+        held = [weakref.ref(kb.snapshot()), weakref.ref(kb.adjacency())]
+        kb.add("pix", "synonym", "compra")
+        assert kb.synonyms("pix") == ["compra"] and [ref() for ref in held] == [None, None]
+    finally:
+        gc.enable()

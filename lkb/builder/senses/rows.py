@@ -110,7 +110,11 @@ class SenseRows:
                 sense[places].tolist(), edges.target[places].tolist(), strict=True
             ):
                 found[number].append(target)
-        close = (edges.relation == SYNONYM) & (edges.confidence >= _SURE_NAME) & (chance >= _SURE_MEMBER)
+        close = (
+            (edges.relation == SYNONYM)
+            & (edges.confidence >= _SURE_NAME)
+            & (chance >= _SURE_MEMBER)
+        )
         self._names = np.bincount(sense[close], minlength=size).clip(max=2).tolist()
 
     def _hypernyms(self, number: int, synonyms: Iterable[int]) -> str | None:

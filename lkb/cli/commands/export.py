@@ -42,6 +42,7 @@ from lkb.exports import export
     help="Search: where a term may have them. Default: inside, as in 'casa de banho'.",
 )
 @click.option("--keep-stop-words", is_flag=True, hidden=True)
+@click.option("--ili", metavar="FILE", help="wn-lmf: take ILI ids from CILI's ili-map-pwn30.tab.")
 @table_options("TEXT")
 @database_option
 def command(format: str, out: str, **options: Any) -> None:
