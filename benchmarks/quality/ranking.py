@@ -48,6 +48,8 @@ BOUNDS = {
     "log-odds": (0.5, None),
     "behind the best": (None, 0),
     "rare answer": (None, 0),
+    "borne out by the entry": (0, None),
+    "the entry has none": (None, 0),
 }
 
 
@@ -100,7 +102,8 @@ def labels(draft, excluded):
     """
     network, core, spellings = draft.network, draft.listed, draft.vocabulary.spellings
     judged = (network.relation <= HYPONYM) & core.complete[network.word]
-    right = confidence.is_above(network, *core.ancestors())
+    right, (lower, higher) = np.zeros(len(judged), bool), core.ancestors()
+    right[network.places(lower, HYPERNYM, higher)] = True
     right[network.places(core.word, core.relation, core.target)] = True
     label = np.where(judged, right | right[network.mirror], -1)
     for word, relation, answers in rows_of(DEVELOPMENT_SET):

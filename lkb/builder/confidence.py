@@ -9,6 +9,7 @@ import json
 from collections.abc import Iterable, Mapping
 
 import numpy as np
+from scipy import sparse
 from scipy.special import expit
 
 from lkb.builder.draft import Draft
@@ -17,7 +18,7 @@ from lkb.paths import DATA
 from lkb.relations import ANTONYM, BY_NAME, HYPERNYM, HYPONYM, SYNONYM
 from lkb.sources.catalogue import WORDNET
 from lkb.sources.own import OWN_SOURCE
-from lkb.storage.layout import FULL_CONFIDENCE, LIKELY, WITHHELD, adjacency_key
+from lkb.storage.layout import FULL_CONFIDENCE, LIKELY, WITHHELD
 
 WEIGHTS_FILE = DATA / "ranking.json"
 # Each feature has a weight for each of these relations, and a last one for all the others.
@@ -31,6 +32,7 @@ _LISTED, _PER_SENSE, _LAST_SENSE = 995, 10, 8
 _BELOW_THE_LISTED = 900
 # A word that lists this one is a surer answer if it does so in its main sense.
 _LISTING, _PER_SENSE_OF_THE_LISTING, _LEAST_LISTING = 850, 80, 600
+_IF_PASSED_OVER = 200  # This word has an entry of its own, which does not list that one.
 _ANCESTOR, _VARIETY_PAIR = 800, 850
 _RANGE_OF_THE_SOURCES = 50
 
@@ -68,10 +70,30 @@ def ranking(draft: Draft, weights: Mapping[str, list[float]]) -> np.ndarray:
     return log_odds
 
 
+def _borne_out(draft: Draft, log_odds: np.ndarray) -> np.ndarray:
+    """Sum how surely the synonyms that the core gives a word have each of its answers too."""
+    network, core, size = draft.network, draft.listed, len(draft.vocabulary.words)
+    listed, found = core.relation == SYNONYM, np.zeros(len(log_odds), np.float32)
+    cells = np.ones(listed.sum(), np.float32), (core.word[listed], core.target[listed])
+    synonyms = sparse.csr_array(cells, (size, size)).minimum(1)
+    has_entry, is_listed = np.diff(synonyms.indptr) > 0, draft.vocabulary.has("listed")
+    for relation in (SYNONYM, ANTONYM, HYPERNYM):
+        own = np.flatnonzero((network.relation == relation) & is_listed[network.word])
+        cells = expit(log_odds[own] + 2), (network.word[own], network.target[own])
+        if len(asked := own[has_entry[network.word[own]]]):
+            shared = synonyms @ sparse.csr_array(cells, (size, size))
+            shared.sort_indices()
+            found[asked] = shared[network.word[asked], network.target[asked]]
+    return found
+
+
 def calibration_features(draft: Draft, log_odds: np.ndarray) -> dict[str, np.ndarray]:
     """Return the features of the second model, which is for answers that the core does not list."""
     network, complete = draft.network, draft.listed.complete
     rarity = np.clip(1 - draft.vocabulary.zipf / 4, 0, 1).astype(np.float32)
+    columns, has_some = weight_columns(network.relation), np.ones((len(complete), 5), bool)
+    has_some[:, :3] = False
+    has_some[draft.listed.word, weight_columns(draft.listed.relation)] = True
     ranked = np.clip(log_odds, -8, 3) + np.float32(8)
     return {
         "base": np.ones(len(ranked), np.float32),
@@ -81,6 +103,8 @@ def calibration_features(draft: Draft, log_odds: np.ndarray) -> dict[str, np.nda
         "votes": np.log(np.maximum(network.votes, 1), dtype=np.float32),
         "passed over by the word's entry": complete[network.word],
         "passed over by the answer's entry": complete[network.target],
+        "the entry has none": complete[network.word] & ~has_some[network.word, columns],
+        "borne out by the entry": np.sqrt(_borne_out(draft, log_odds)),
         "rare word": rarity[network.word],
         "rare answer": rarity[network.target],
     }
@@ -90,25 +114,22 @@ def _raised(values: np.ndarray, places: np.ndarray, least: np.ndarray | int) -> 
     np.maximum.at(values, places, np.asarray(least, values.dtype))
 
 
-def is_above(network: Network, lower: np.ndarray, higher: np.ndarray) -> np.ndarray:
-    """Tell which relations are the hypernym relation of one of these pairs."""
-    keys = adjacency_key(network.word.astype(np.int64), network.target, network.relation)
-    return np.isin(keys, adjacency_key(lower, higher, HYPERNYM))
-
-
 def _from_the_core(draft: Draft, sure: np.ndarray, ranked: np.ndarray) -> np.ndarray:
     """Raise what the core lists in either direction. Return which answers it does list."""
     network, core = draft.network, draft.listed
     places = network.places(core.word, core.relation, core.target)
     back, sense = network.mirror[places], np.minimum(core.sense, _LAST_SENSE)
-    inherited = np.flatnonzero(is_above(network, *core.ancestors()))
+    lower, higher = core.ancestors()
+    inherited = network.places(lower, HYPERNYM, higher)
     for ends in (inherited, network.mirror[inherited]):
         _raised(sure, ends, _ANCESTOR + ranked[ends] * _RANGE_OF_THE_SOURCES)
 
     listing = _LISTING - _PER_SENSE_OF_THE_LISTING * (sense + core.marked_sense)
     commonness = np.clip(draft.vocabulary.zipf[core.word] / 5, 0, 1)
     bonus = (commonness + ranked[back]) * _RANGE_OF_THE_SOURCES / 2
-    _raised(sure, back, np.maximum(listing, _LEAST_LISTING) + bonus)
+    passed_over = core.complete[core.target] & (core.relation != HYPERNYM)
+    listing = np.maximum(listing, _LEAST_LISTING) - _IF_PASSED_OVER * passed_over
+    _raised(sure, back, listing + bonus)
     _raised(sure, places, _LISTED - _PER_SENSE * sense - np.minimum(core.place, _PER_SENSE - 1))
     listed = np.zeros(len(sure), bool)
     listed[places] = listed[back] = listed[inherited] = listed[network.mirror[inherited]] = True

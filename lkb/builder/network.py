@@ -39,13 +39,19 @@ class Network:
         starts = np.searchsorted(kept["word"], np.arange(len(self.starts)))
         return Network(starts, **kept | {"mirror": place[kept["mirror"]].astype(np.int32)})
 
-    def places(self, word: np.ndarray, relation: np.ndarray, target: np.ndarray) -> np.ndarray:
-        """Return where relations stand. They must be in the network."""
-        keys = adjacency_key(self.word.astype(np.int64), self.target, self.relation)
-        places: np.ndarray = keys.searchsorted(
-            adjacency_key(word.astype(np.int64), target, relation)
-        )
-        return places
+    @cached_property
+    def _keys(self) -> np.ndarray:
+        keys: np.ndarray = adjacency_key(self.word.astype(np.int64), self.target, self.relation)
+        return keys
+
+    def places(
+        self, word: np.ndarray, relation: np.ndarray | int, target: np.ndarray
+    ) -> np.ndarray:
+        """Return where relations stand, leaving out those that the network lacks."""
+        wanted = adjacency_key(word.astype(np.int64), target, relation)
+        places: np.ndarray = self._keys.searchsorted(wanted)
+        found: np.ndarray = places[np.append(self._keys, -1)[places] == wanted]
+        return found
 
     @cached_property
     def pair_number(self) -> np.ndarray:

@@ -16,7 +16,7 @@ from lkb.storage.layout import FULL_CONFIDENCE, LABELS
 
 _WORDNET_STEP, _CORE_STEP = 0.97, 0.99
 _HYPERNYMS = 3
-_LEAST_CHANCE, _AS_SURE = 0.4, 0.6
+_LEAST_CHANCE = 0.4
 _DECISIVE = 8.0
 # A sense that is informal, or a name, is seldom what a definition means by a word.
 _MARKED, _ODDS_IF_MARKED = frozenset({"informal", "vulgar", "offensive", "dated", "name"}), -3.0
@@ -60,13 +60,12 @@ class Parents:
         return self._above[synset]
 
     def _is_nearer(self, rows: np.ndarray) -> np.ndarray:
-        """Find hypernyms about as sure as a sense's first, and kinds of it: mamífero, of animal."""
+        """Find the hypernyms that are kinds of a sense's first one: mamífero, of animal."""
         edges, first = self._inventory.context.edges, rows[rows[:, 0].searchsorted(rows[:, 0])]
         upward = edges.at(np.flatnonzero(edges.relation == HYPERNYM))
         known = upward.word.astype(np.int64) << 28 | upward.target
-        is_close = (rows[:, 4] == HYPERNYM) & (rows[:, 3] >= _AS_SURE * first[:, 3])
         is_kind = np.isin(rows[:, 1] << 28 | first[:, 1], known)
-        return np.asarray(is_close & is_kind & (first[:, 2] & self._core_bit == 0))
+        return np.asarray((rows[:, 4] == HYPERNYM) & is_kind & (first[:, 2] & self._core_bit == 0))
 
     def word_links(self) -> WordLinks:
         """Return each sense's hypernyms, the core's first. With none, it takes its best synonym's."""
