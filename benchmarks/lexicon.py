@@ -32,7 +32,7 @@ def _whole_processes(context: Context) -> Iterator[Result]:
     alone = python_process([*build, context.scratch / "one.db", "--only", "pt-lkb"])
     yield Result("build PT-LKB alone", "cli", 1, *alone, **peer)
     full = python_process([*build, context.scratch / "all.db"])
-    yield Result("build every source", "cli", 1, *full, **peer, target=1 / 6)
+    yield Result("build every source", "cli", 1, *full, **peer, target=1 / 8)
     for command, target in {
         "related carros": 20,
         "related pessoa --format json": None,

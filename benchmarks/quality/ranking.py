@@ -20,7 +20,7 @@ from lkb.builder.confidence import WEIGHTED_APART, WEIGHTS_FILE, weight_columns
 from lkb.builder.draft import assemble
 from lkb.builder.word_vectors import save_vectors
 from lkb.morphology.normal_form import normalise
-from lkb.relations import BY_NAME, HYPONYM
+from lkb.relations import BY_NAME, HYPERNYM, HYPONYM
 from lkb.sources.catalogue import select
 from lkb.sources.core import SHIPPED, read_core
 from lkb.sources.gather import gather

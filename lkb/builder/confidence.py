@@ -137,7 +137,7 @@ def _from_the_core(draft: Draft, sure: np.ndarray, ranked: np.ndarray) -> np.nda
 
 
 def _outranked(network: Network, sure: np.ndarray, listed: np.ndarray) -> np.ndarray:
-    """Of synonym, antonym, hypernym and hyponym, two words keep only their surest relation."""
+    """Of synonym, antonym, hypernym and hyponym, two words keep only the surest."""
     main = np.isin(network.relation, (SYNONYM, ANTONYM, HYPERNYM, HYPONYM))
     both_ways = sure.astype(np.int32) + sure[network.mirror]
     own_entry = np.where(sure > _BELOW_THE_LISTED, sure, 0).astype(np.int32)
@@ -148,7 +148,7 @@ def _outranked(network: Network, sure: np.ndarray, listed: np.ndarray) -> np.nda
 
 
 def _withheld(draft: Draft, listed: np.ndarray) -> np.ndarray:
-    """Find the slurs, and the insulting senses of groups, which only a rude word may answer with."""
+    """Find slurs, and insulting senses of groups. Only a rude word may answer with them."""
     network, core, vocabulary = draft.network, draft.listed, draft.vocabulary
     word, target = network.word, network.target
     rude = vocabulary.has("obscene") & ~vocabulary.has("delicate")

@@ -175,7 +175,7 @@ class Listed:
         self.classes = np.zeros(size, np.uint8)
         groups = filter(vocabulary.spellings.__contains__, listed("groups.txt"))
         self.group[[vocabulary.spellings[form] for form in groups]] = True
-        rows = []
+        rows: list[tuple[int, ...]] = []
         for word, senses in self.entries.items():
             self.complete[word] = is_complete(senses)
             for number, sense in enumerate(senses):
@@ -229,7 +229,8 @@ class Listed:
         main = (classes & -classes) << 4
 
         def widened(packed: np.ndarray) -> np.ndarray:
-            return np.where(packed >> 4 & classes, packed | classes, packed & 15 | classes | main)
+            kept = np.where(packed >> 4 & classes, packed, packed & 15 | main)
+            return np.asarray(kept | classes)
 
         pos, own_pos = (np.where(classes, widened(p), p) for p in (network.pos, network.own_pos))
         return replace(network, pos=pos, own_pos=own_pos)

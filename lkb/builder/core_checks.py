@@ -52,7 +52,8 @@ def _faults(sense: CoreSense) -> Iterator[str]:
     if unknown := [x for x in sense.labels if x != x.lower() and x not in VARIETIES]:
         yield f"{unknown[0]!r} is not a label"
     form = normalise(sense.lemma)
-    if sense.lemma.islower() and form not in (today := respell(form)):
+    is_foreign = not sense.lemma.islower() or form in sense.english
+    if not is_foreign and form not in (today := respell(form)):
         yield f"the 1990 spelling is {today[1]!r}"
 
 

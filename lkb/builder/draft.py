@@ -45,7 +45,7 @@ class Draft(NamedTuple):
 def assemble(parsed_sources: dict[str, ParsedSource], core: Core | None) -> Draft:
     """`parsed_sources` gains the core's relations, as its last source."""
     sources = {name: catalogue().get(name, OWN_SOURCE) for name in parsed_sources}
-    vocabulary, ids = make_vocabulary(parsed_sources, sources), {}
+    vocabulary, ids = make_vocabulary(parsed_sources, sources), dict[str, int]()
     if core:
         vocabulary, ids = add_core_words(vocabulary, core)
     label_from_lists(vocabulary)

@@ -44,7 +44,7 @@ class Forms:
 
     def _sounds(self, vocabulary: Vocabulary, common: list[str]) -> dict[str, str]:
         """Return, by sound, each word of the core and each common form of one."""
-        listed, sounds = vocabulary.has("listed").tolist(), {}
+        listed, sounds = vocabulary.has("listed").tolist(), dict[str, str]()
         for word in np.flatnonzero(listed).tolist():
             sounds.setdefault(sound(vocabulary.words[word]), vocabulary.words[word])
         for form in common:

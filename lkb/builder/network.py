@@ -57,7 +57,7 @@ class Network:
     def pair_number(self) -> np.ndarray:
         """The same for all the relations from one word to another."""
         is_new = (np.diff(self.word, prepend=-1) != 0) | (np.diff(self.target, prepend=-1) != 0)
-        return np.cumsum(is_new) - 1
+        return np.asarray(np.cumsum(is_new) - 1)
 
     def best_of_list(self, values: np.ndarray) -> np.ndarray:
         best = np.zeros(len(values), values.dtype)

@@ -10,9 +10,11 @@ from functools import partial
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+from sqlalchemy import Table
 
 from lkb.builder import rows
 from lkb.builder.confidence import confidence
+from lkb.builder.core import Entries
 from lkb.builder.draft import assemble
 from lkb.builder.senses import write_senses
 from lkb.errors import DamagedDatabaseError, DatabaseError, SourceError
@@ -101,19 +103,23 @@ def _check_enough(
         raise SourceError(f"every source is missing, so nothing was built:{advice}")
 
 
-def _write(
+def _tables(
     parsed_sources: dict[str, ParsedSource], core: Core | None, request: Request
-) -> dict[str, int]:
-    """Write the database, and return how many relations each source attests."""
+) -> tuple[dict[Table, Iterable[rows.Row]], Entries]:
+    """Return each table's rows. Only they hold the draft, so it is freed as they are written."""
     request.say("Unifying spellings and counting votes")
     draft = assemble(parsed_sources, core)
     vocabulary, relations, network = draft.vocabulary, draft.relations, draft.network
     network.confidence = confidence(draft)
     request.say(f"Writing {len(relations.a):,} relations among {len(vocabulary.words):,} words")
     likely, classed = network.confidence >= LIKELY, draft.listed.with_classes(network)
-    source_rows = list(rows.sources(parsed_sources, relations))
-    tables = {
-        schema.source: source_rows,
+    tables: dict[Table, Iterable[rows.Row]] = {
+        schema.meta: [
+            ("words", str(len(vocabulary.words))),
+            ("likely", str(LIKELY)),
+            ("analysed", "all in use" if draft.forms.has_all_in_use else "the commonest"),
+        ],
+        schema.source: list(rows.sources(parsed_sources, relations)),
         schema.relation_type: rows.relation_types(),
         schema.word: rows.words(vocabulary, draft.forms),
         schema.spelling: rows.spellings(vocabulary),
@@ -128,12 +134,17 @@ def _write(
         schema.synset_link: rows.synset_links(parsed_sources),
         schema.definition: rows.definitions(parsed_sources, vocabulary),
     }
-    meta = {"words": str(len(vocabulary.words)), "likely": str(LIKELY)}
-    meta["analysed"] = "all in use" if draft.forms.has_all_in_use else "the commonest"
+    return tables, draft.listed.entries
+
+
+def _write(
+    parsed_sources: dict[str, ParsedSource], core: Core | None, request: Request
+) -> dict[str, int]:
+    """Write the database, and return how many relations each source attests."""
+    tables, entries = _tables(parsed_sources, core, request)
     with replacing_file(request.path) as file:
-        finish = partial(write_senses, core=draft.listed.entries)
-        write_database(file, request.path, tables, meta, finish)
-    return {name: attested for _, name, _, _, attested in source_rows}
+        write_database(file, request.path, tables, partial(write_senses, core=entries))
+    return {name: attested for _, name, _, _, attested in tables[schema.source]}
 
 
 @contextmanager

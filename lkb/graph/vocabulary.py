@@ -176,7 +176,7 @@ class Vocabulary:
         self.readings = lru_cache(_CACHED_FORMS)(reader.readings)
 
     def entries_without_core(self, text: str) -> tuple[Entry, ...]:
-        """Return `entries` as the sources alone give them, for measures that are defined on those."""
+        """Return `entries` as the sources alone give them, for the papers' measures."""
         entries = self.entries(text, 0)
         if any(entry.core_only for entry in entries):
             return tuple(Lemmatiser(_WithoutCore(self._overlay)).entries(checked_word(text)))

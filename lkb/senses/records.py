@@ -40,10 +40,10 @@ class Sense(_SenseFields):
 
     ATTRIBUTES = ("example", "labels", "gender", "antonyms", "word_labels", "definition_language")
 
-    def _asdict(self) -> dict[str, Any]:  # type: ignore[misc]
+    def _asdict(self) -> dict[str, Any]:
         return super()._asdict() | {name: getattr(self, name) for name in self.ATTRIBUTES}
 
-    def _replace(self, **changes: Any) -> Self:  # type: ignore[misc]
+    def _replace(self, **changes: Any) -> Self:
         attributes = {name: changes.pop(name) for name in self.ATTRIBUTES if name in changes}
         copy = super()._replace(**changes)
         copy.__dict__ = self.__dict__ | attributes

@@ -45,12 +45,11 @@ def write_database(
     draft: Path,
     target: Path,
     tables: Mapping[Table, Iterable[tuple[Any, ...]]],
-    meta: Mapping[str, str],
     finish: Callable[[Connection], None],
 ) -> None:
     """Write `tables` to the file `draft`, and then let `finish` add what follows from them.
 
-    `meta` gains a hash of the content.
+    The table `meta` gains a hash of the content.
     """
     with draft_connection(draft, target) as connection:
         for table, rows in tables.items():
@@ -60,7 +59,6 @@ def write_database(
             # Indexes are made faster from a full table than row by row.
             for index in sorted(table.indexes, key=lambda index: str(index.name)):
                 index.create(connection)
-        fill(connection, schema.meta, meta.items())
         finish(connection)
         connection.commit()
         with draft.open("rb") as file:

@@ -68,7 +68,7 @@ class Parents:
         return np.asarray((rows[:, 4] == HYPERNYM) & is_kind & (first[:, 2] & self._core_bit == 0))
 
     def word_links(self) -> WordLinks:
-        """Return each sense's hypernyms, the core's first. With none, it takes its best synonym's."""
+        """Return each sense's hypernyms, the core's first, or else its best synonym."""
         inventory, edges = self._inventory, self._inventory.context.edges
         listed = [
             (sense, link.target, self._core_bit, _CORE_STEP * FULL_CONFIDENCE, HYPERNYM)

@@ -33,7 +33,7 @@ class Parameters(NamedTuple):
     synset_weight: float
     """A synset weighs this much for each wordnet that has the word in it."""
     attach: list[float]
-    """To choose the sense that a word goes with: weights for `compare`, and for the sense's rank."""
+    """To choose the sense that a word goes with: weights for `compare`, and for its rank."""
     parent: list[float]
     """The same, to choose the sense in which a word is a hypernym."""
 
@@ -110,7 +110,7 @@ def best_of(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
         return starts
     tops = np.repeat(np.maximum.reduceat(values, starts), np.diff(starts, append=len(groups)))
     places = np.flatnonzero(values == tops)
-    return places[np.diff(groups[places], prepend=-1) != 0]
+    return np.asarray(places[np.diff(groups[places], prepend=-1) != 0])
 
 
 def cluster(

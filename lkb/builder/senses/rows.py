@@ -52,7 +52,7 @@ class SenseRows:
         self._ids = sense_id(senses.word, ranks(senses.word) + 1).tolist()
         self._core_bit, self._wordnet_bit = map(tables.source_bit, ("core", "wordnet-3.0"))
         self._glosses = tables.glosses()
-        self._labels = inventory.context.columns.labels.tolist()
+        self._labels: list[int] = inventory.context.columns.labels.tolist()
         self._usage = [_usage_labels(bits) for bits in range(256)]
         self._texts = inventory.context.words.copy()
         # By (word, a word that lists it as a synonym): that core sense, and its link.
@@ -76,7 +76,7 @@ class SenseRows:
         np.bitwise_or.at(self._synset_sources, synset, 1 << source)
 
     def _gather_edges(self) -> None:
-        """Sort the attached relations by sense. A hyponym goes with the sense that is its parent."""
+        """Sort the attached relations by sense. A hyponym goes with its parent sense."""
         edges, size = self._inventory.context.edges, len(self._words)
         sense, chance = self._inventory.edge_sense.copy(), self._inventory.edge_chance
         below = {
@@ -119,7 +119,7 @@ class SenseRows:
 
     def _hypernyms(self, number: int, synonyms: Iterable[int]) -> str | None:
         """Return the nearest words above a sense, by the way that a chain takes."""
-        found, own = [], {self._words[number], *synonyms}
+        found, own = list[str](), {self._words[number], *synonyms}
         for _ in range(2 * _HYPERNYMS):
             if not (parents := self._parents.get(number)) or len(found) == _HYPERNYMS:
                 break

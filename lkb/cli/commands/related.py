@@ -60,8 +60,7 @@ def command(
         if (count := len({r[:2] for _, rows in shown for r in rows})) < len(found):
             note(f"The best {count} of {len(found)}. --limit shows more.")
     if not found and limit != 0:
-        hidden = not (filters["doubtful"] or is_chosen) and kb.related(
-            word, **filters | {"doubtful": True}
-        )
+        every: dict[str, Any] = filters | {"doubtful": True}
+        hidden = not (filters["doubtful"] or is_chosen) and kb.related(word, **every)
         reason = "only doubtful ones, which --doubtful shows" if hidden else "no such relation"
         explain_empty(kb, [word], f"{word!r} has {reason}.")
