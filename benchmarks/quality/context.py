@@ -30,6 +30,8 @@ SENSE_PRIOR = {
     "same word after": 0.5,
     **{name: 3.0 for name in disambiguation.FEATURES if ", " in name},
 }  # fmt: skip
+# SIMPLEX-PB's answers are Brazilian, and came in part from thesauri that know no senses.
+SUBSTITUTE_PRIOR = {"restricted": -1.5, "core sense": 1.0, "place in the core sense": 1.5}
 _FOLDS = 5
 
 
@@ -110,11 +112,14 @@ def fit_senses(cases: list[Case]) -> np.ndarray:
 def fit_substitutes(cases: list[Case]) -> np.ndarray:
     rows = np.vstack([case.features for case in cases if case.right.any()])
     right = np.concatenate([case.right for case in cases if case.right.any()])
+    prior = np.array([SUBSTITUTE_PRIOR.get(name, 0.0) for name in substitution.FEATURES])
+    firmness = np.where(prior, 100.0, 1.0)
 
     def loss(fitted: np.ndarray) -> tuple[float, np.ndarray]:
         odds = rows @ fitted
-        total = np.logaddexp(0, odds).sum() - odds[right].sum() + 0.5 * fitted @ fitted
-        return total, rows.T @ (expit(odds) - right) + fitted
+        pull = firmness * (fitted - prior)
+        total = np.logaddexp(0, odds).sum() - odds[right].sum() + 0.5 * pull @ (fitted - prior)
+        return total, rows.T @ (expit(odds) - right) + pull
 
     return minimize(loss, np.zeros(rows.shape[1]), jac=True, method="L-BFGS-B").x
 

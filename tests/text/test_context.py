@@ -69,6 +69,12 @@ def test_a_later_use_of_a_word_can_be_replaced(tiny_kb):
     assert "Vi o carro e lavei o automóvel." in [one.text for one in found]
 
 
+def test_a_hard_word_gets_a_plain_one(real_kb):
+    found = real_kb.substitutes("O ministro vai elucidar as dúvidas.", "elucidar", 2)
+    assert {one.word for one in found} == {"esclarecer", "explicar"}
+    assert real_kb.substitutes("Vendo Carros Usados", "Carros")[0].word == "Automóveis"
+
+
 def test_substitutes_obey_the_users_edits(own_db):
     kb = lkb.open(own_db)
     kb.block("carro", "synonym", "automóvel")
