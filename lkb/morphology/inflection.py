@@ -76,7 +76,16 @@ def noun_gender(lemma: str) -> str | None:
 def is_plural_noun(lemma: str) -> bool:
     """Return whether a lemma is itself a plural, as férias and óculos de sol are."""
     head = lemma.partition(" ")[0]
-    if "-" in head or head in ("pires", "atlas", "ourives", "alferes", "caos", "cosmos", "mecenas"):
+    if "-" in head or head in (
+        "sandes",
+        "pires",
+        "atlas",
+        "ourives",
+        "alferes",
+        "caos",
+        "cosmos",
+        "mecenas",
+    ):
         return False
     return head.endswith(("as", "os", "es", "ns", "ais", "éis")) and head != "cais"
 

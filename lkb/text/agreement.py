@@ -129,7 +129,7 @@ class Draft:
             if varies and (
                 self._upos(place) != "DET" or self.word(place) != "a" or gender != "Masc"
             ):
-                return shown[0] or gender, number or shown[1]
+                return shown[0] or gender, shown[1] or number
         return gender, number
 
     def _word_varies(self, at: int, number: str) -> bool:

@@ -1,6 +1,7 @@
 """Turning text into the Portuguese of Portugal or Brazil: words, spelling and the progressive."""
 
 from bisect import bisect_right
+from collections.abc import Iterator
 from functools import cache
 from os.path import commonprefix
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from lkb.morphology.orthography import respell
 from lkb.morphology.varieties import exclusive_words, variety_pairs
 from lkb.pos import ADJECTIVE, NOUN, VERB, parse_pos
 from lkb.records import AnalysedToken
+from lkb.sources.core import core_senses
 from lkb.text.analysis import analyser
 from lkb.text.phrases import Phrases
 from lkb.text.rewriting import Rewriting
@@ -30,6 +32,9 @@ _PROGRESSIVE = {
 _WEAK_PRONOUNS = word_set("me te se lhe lhes nos vos")
 # Words that are also surnames or brands, which a capital may stand for even at the start.
 _ALSO_NAMES = word_set("mota van gol time rato quinta galão malta prenda cão fazenda")
+_NOT_NEUTRAL = frozenset({"informal", "vulgar", "offensive", "dated", "acronym", "name"})
+# Not verbs: those that the core pairs are idioms, which differ in what they govern.
+_CORE_CLASSES = ("noun", "adjective", "adverb")
 _MOST_WORDS_BETWEEN = 3
 _MOST_CUES_AWAY = 40
 
@@ -64,7 +69,23 @@ def _rules(variety: str) -> Phrases[list[_Rule]]:
         is_listed = any(rule.pos in (pos, _NAME) for rule in listed.get(_key(word), ()))
         if exclusive.get(word, variety) != variety and not is_listed:
             foreign.setdefault(_key(word), []).append(_Rule(pos, replacement))
+    for word, rule in _of_the_core(variety):
+        if _key(word) not in listed:
+            foreign.setdefault(_key(word), [rule])
     return Phrases((key, listed.get(key, []) + foreign.get(key, [])) for key in listed | foreign)
+
+
+def _of_the_core(variety: str) -> Iterator[tuple[str, _Rule]]:
+    """Yield the neutral words that the core has in the other variety alone, with this one's."""
+    [other] = set(_VARIETIES) - {variety}
+    for word, senses in core_senses().items():
+        sense = senses[0]
+        is_foreign = all(other in one.labels and variety not in one.labels for one in senses)
+        if is_foreign and _NOT_NEUTRAL.isdisjoint(sense.labels) and sense.pos in _CORE_CLASSES:
+            # One with capitals is another country's institution, not another word for this one.
+            for replacement, labels in sense.synonyms[:1]:
+                if labels == (variety,) and replacement.islower() and len(senses) == 1:
+                    yield word, _Rule(parse_pos(sense.pos), replacement)
 
 
 def _respelled(forms: list[str]) -> list[str]:
@@ -118,7 +139,12 @@ class _Conversion(Rewriting):
         return pos == rule.pos or (is_unopposed and self._upos(at + 1) != "NOUN")
 
     def vocabulary(self) -> None:
-        matches = _rules(self._target).longest(self._forms, self._lemmas)
+        # Do fato is not de fato.
+        lemmas = [
+            form if token.upos == "ADP" else lemma
+            for token, form, lemma in zip(self.tokens, self._forms, self._lemmas, strict=True)
+        ]
+        matches = _rules(self._target).longest(self._forms, lemmas)
         # A verb's preposition joins the article that the new noun has, so verbs come last.
         for start, end, rules in sorted(
             matches, key=lambda at: self.tokens[at.start].pos == "verb"

@@ -24,7 +24,7 @@ _OWN = {
     "Fem": "aids van t-shirt sweatshirt pen box bandolete curgete courgette manete retrete etar "
     "trotinete tiroide tireoide parvoíce semifinal liminar cassete moto foto carne penalidade "
     "prestação segurança selfie live internet web homepage playlist startup app pizza lingerie "
-    "catedral vogal variável filial credencial espiral",
+    "sandes catedral vogal variável filial credencial espiral",
     "Masc": "anião lixão cardigã vaga-lume defesa-central irã vietnã cromossoma ribossoma balde "
     "abacaxi restaurante uniforme sanduíche bilião detergente plano estepe carpete pivô",
     "Both": "cara polícia estafeta autarca bandeirinha colega atleta guia caixa grama rádio "

@@ -17,6 +17,7 @@ BOTH_WAYS = [
     ("Liga o rato ao computador.", "Liga o mouse ao computador."),
     ("Custou 3 mil milhões em Moscovo.", "Custou 3 bilhões em Moscou."),
     ("Telemóvel  com ECRÃ grande\n", "Celular  com TELA grande\n"),
+    ("Pedi uma sandes e falei do facto.", "Pedi um sanduíche e falei do fato."),
     ("Comprei duas carrinhas novas.", "Comprei duas vans novas."),
 ]
 
