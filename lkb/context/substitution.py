@@ -173,7 +173,8 @@ def options(kb: "KnowledgeBase", where: Target, variety: str | None) -> list[Opt
 
 def _readings(kb: "KnowledgeBase", where: Target) -> Iterator[Target]:
     """Yield the target as it was tagged, then as its other classes, which a participle needs."""
-    at, *rest = where.span or ()
+    assert where.span
+    at, *rest = where.span
     token = where.tokens[at]
     if token.upos != "PROPN" or rest:
         yield where

@@ -30,6 +30,7 @@ _ROWS_AT_A_TIME = 2000
 _AUXILIARIES = {"ter": ("Part",), "haver": ("Part",), "ir": ("Inf", "Ger")}
 _MARKS = re.compile("(?<=\\w)[\u0300-\u036f\u00ad]+")
 _MAY_HAVE_A_STOP = re.compile(r"\.(?:[ºª]| +\w)")
+_WORDS_OF_A_TITLE, _LONGEST_LINKING_WORD = 4, 4
 _LEAST_VOTES = 8
 _ARTICLES = ("o", "os", "as", "um", "uma")
 
@@ -68,6 +69,16 @@ def _tokens(text: str) -> list[Token]:
     if masked == text:
         return tokens(text, True)
     return [Token(text[start:end], start, end) for _, start, end in tokens(masked, True)]
+
+
+def _is_a_title(text: list[Token]) -> bool:
+    """Return whether a text is written as product titles are: Tênis de Corrida Preto Leve."""
+    capitals = 0
+    for word, _, _ in text:
+        if len(word) > _LONGEST_LINKING_WORD and word[0].islower():
+            return False
+        capitals += word[0].isupper()
+    return capitals >= _WORDS_OF_A_TITLE and text[-1].text not in ".!?"
 
 
 def _function_word(form: str, upos: str | None = None) -> Part:
@@ -136,9 +147,18 @@ class TextAnalyser:
             choices += self._tagger.choose(b"".join(stretch))
         return choices
 
+    def _in_a_title(self, token: Token) -> _Form:
+        """Where every word has a capital, only one that the lexicon lacks may be a name."""
+        plain = self._forms[token.text.lower()]
+        is_common = token.text.isalpha() and plain.endings[-1][3] != "PROPN"
+        return plain if is_common else self._forms[token.text]
+
     def _analysed(self, batch: list[list[Token]]) -> Iterator[list[AnalysedToken]]:
         known, boundary = self._forms, self._tagger.boundary
-        forms = [[known[token[0]] for token in text] for text in batch]
+        forms = [
+            list(map(self._in_a_title, text)) if _is_a_title(text) else [known[t[0]] for t in text]
+            for text in batch
+        ]
         rows = boundary.copy()
         for text_forms in forms:
             rows += [form[0] for form in text_forms]

@@ -33,6 +33,8 @@ def analysed(kb, text, word):
         ("Os países-membros votaram.", "países-membros", "país-membro", "NOUN"),
         ("A crise política pôs fim ao governo.", "política", "político", "ADJ"),
         ("A crise política pôs fim ao governo.", "pôs", "pôr", "VERB"),
+        ("Kit 3 Camisetas Masculinas Pretas Zorblix", "Camisetas", "camiseta", "NOUN"),
+        ("Kit 3 Camisetas Masculinas Pretas Zorblix", "Zorblix", "Zorblix", "PROPN"),
         ("Falei com a Rosa ontem.", "Rosa", "Rosa", "PROPN"),
         ("O Sr. Silva ficou em 2.º lugar.", "2.º", "2.º", "ADJ"),
     ],
