@@ -15,6 +15,7 @@ from scipy.special import expit
 from lkb.builder.draft import Draft
 from lkb.builder.network import Network
 from lkb.paths import DATA
+from lkb.pos import ADJECTIVE
 from lkb.relations import ANTONYM, BY_NAME, HYPERNYM, HYPONYM, SYNONYM
 from lkb.sources.catalogue import WORDNET
 from lkb.sources.own import OWN_SOURCE
@@ -35,6 +36,8 @@ _LISTING, _PER_SENSE_OF_THE_LISTING, _LEAST_LISTING = 850, 80, 600
 _IF_PASSED_OVER = 200  # This word has an entry of its own, which does not list that one.
 _ANCESTOR, _VARIETY_PAIR = 800, 850
 _RANGE_OF_THE_SOURCES = 50
+# The relations that the answer's own entry would list too.
+_LISTED_BACK = (SYNONYM, ANTONYM, HYPONYM)
 
 
 def weight_columns(relation: np.ndarray) -> np.ndarray:
@@ -89,11 +92,13 @@ def _borne_out(draft: Draft, log_odds: np.ndarray) -> np.ndarray:
 
 def calibration_features(draft: Draft, log_odds: np.ndarray) -> dict[str, np.ndarray]:
     """Return the features of the second model, which is for answers that the core does not list."""
-    network, complete = draft.network, draft.listed.complete
+    network, relation, complete = draft.network, draft.network.relation, draft.listed.complete
     rarity = np.clip(1 - draft.vocabulary.zipf / 4, 0, 1).astype(np.float32)
     columns, has_some = weight_columns(network.relation), np.ones((len(complete), 5), bool)
     has_some[:, :3] = False
     has_some[draft.listed.word, weight_columns(draft.listed.relation)] = True
+    above = draft.listed.target[draft.listed.relation == HYPERNYM]
+    general = np.sqrt(np.bincount(above, minlength=len(complete)).clip(max=9) / np.float32(9))
     ranked = np.clip(log_odds, -8, 3) + np.float32(8)
     return {
         "base": np.ones(len(ranked), np.float32),
@@ -102,7 +107,12 @@ def calibration_features(draft: Draft, log_odds: np.ndarray) -> dict[str, np.nda
         "behind the best": (network.best_of_list(ranked * draft.attested()) - ranked) / 2,
         "votes": np.log(np.maximum(network.votes, 1), dtype=np.float32),
         "passed over by the word's entry": complete[network.word],
-        "passed over by the answer's entry": complete[network.target],
+        "passed over by the answer's entry": complete[network.target]
+        & np.isin(relation, _LISTED_BACK),
+        "a hypernym in the core": np.select(
+            [relation == HYPERNYM, relation == HYPONYM],
+            [general[network.target], general[network.word]],
+        ),
         "the entry has none": complete[network.word] & ~has_some[network.word, columns],
         "borne out by the entry": np.sqrt(_borne_out(draft, log_odds)),
         "rare word": rarity[network.word],
@@ -171,6 +181,12 @@ def _withheld(draft: Draft, listed: np.ndarray) -> np.ndarray:
     return np.asarray(withheld | one_group & ~fit & ~is_defined)
 
 
+def _masculine(feminine: str, ids: Mapping[str, int]) -> int:
+    stem = feminine.removesuffix("a")
+    forms = (stem + "o", stem) if stem.endswith("or") else (stem + "o",)
+    return next((ids[form] for form in forms if form in ids), -1)
+
+
 def _ruled_out(draft: Draft) -> np.ndarray:
     """Find what is wrong whatever its votes, unless the core lists it."""
     network, core, vocabulary = draft.network, draft.listed, draft.vocabulary
@@ -178,10 +194,21 @@ def _ruled_out(draft: Draft) -> np.ndarray:
     lemma = draft.forms.lemma_ids(vocabulary)
     is_a_form = (lemma != np.arange(len(lemma))) & ~vocabulary.headword & ~vocabulary.has("listed")
     no_lemma = vocabulary.has("misspelt") | is_a_form
+    ids, words = vocabulary.spellings, vocabulary.words
+    singular = np.array([ids.get(text[:-1], -1) if text[-1] == "s" else -1 for text in words])
+    masculine = np.array([_masculine(text, ids) if text[-1] in "aã" else -1 for text in words])
+    is_feminine = (masculine[target] >= 0) & (network.pos >> 4 == ADJECTIVE)
+    is_feminine &= ~vocabulary.has("listed")[target] & ~vocabulary.headword[target]
+    own_form = (lemma[target] == word) | (singular[target] == word) | is_feminine
+    own_form |= (masculine[target] == word) & (network.relation == SYNONYM) & (network.votes < 3)
+    # Peixes beside peixe says nothing more.
+    plural = np.flatnonzero((singular[target] >= 0) & ~vocabulary.has("listed")[target])
+    twin = network.has(word[plural], network.relation[plural], singular[target[plural]])
+    own_form[plural[twin]] = True
     own_pos = network.own_pos & 15
     another_class = core.complete[word] & (own_pos > 0) & (own_pos & core.classes[word] == 0)
     stereotype = (core.group[word] != core.group[target]) & (network.votes < 3)
-    return np.asarray(no_lemma[target] | another_class | stereotype | (lemma[target] == word))
+    return np.asarray(no_lemma[target] | another_class | stereotype | own_form)
 
 
 def confidence(draft: Draft) -> np.ndarray:

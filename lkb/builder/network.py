@@ -9,6 +9,8 @@ from lkb import pos
 from lkb.builder.votes import INVERSE, Relations
 from lkb.storage.layout import adjacency_key, answers_id
 
+Codes = np.ndarray | int
+
 
 @dataclass
 class Network:
@@ -44,14 +46,18 @@ class Network:
         keys: np.ndarray = adjacency_key(self.word.astype(np.int64), self.target, self.relation)
         return keys
 
-    def places(
-        self, word: np.ndarray, relation: np.ndarray | int, target: np.ndarray
-    ) -> np.ndarray:
-        """Return where relations stand, leaving out those that the network lacks."""
+    def _find(self, word: np.ndarray, relation: Codes, target: np.ndarray) -> np.ndarray:
         wanted = adjacency_key(word.astype(np.int64), target, relation)
-        places: np.ndarray = self._keys.searchsorted(wanted)
-        found: np.ndarray = places[np.append(self._keys, -1)[places] == wanted]
-        return found
+        places = self._keys.searchsorted(wanted)
+        return np.asarray(np.where(np.append(self._keys, -1)[places] == wanted, places, -1))
+
+    def has(self, word: np.ndarray, relation: Codes, target: np.ndarray) -> np.ndarray:
+        return np.asarray(self._find(word, relation, target) >= 0)
+
+    def places(self, word: np.ndarray, relation: Codes, target: np.ndarray) -> np.ndarray:
+        """Return where relations stand, leaving out those that the network lacks."""
+        places = self._find(word, relation, target)
+        return np.asarray(places[places >= 0])
 
     @cached_property
     def pair_number(self) -> np.ndarray:

@@ -74,17 +74,22 @@ def relations(merged: Relations) -> Iterator[Row]:
     )
 
 
-def answers(vocabulary: Vocabulary, network: Network, chosen: np.ndarray) -> Iterator[Row]:
+def answers(
+    vocabulary: Vocabulary, network: Network, chosen: np.ndarray, core_bit: int
+) -> Iterator[Row]:
     keys = layout.answers_id(network.word.astype(np.int64), network.relation)
     # The sort is stable, so among equals the more common word leads.
     ranks = (keys << 16 | layout.FULL_CONFIDENCE - network.confidence)[chosen]
     order = np.flatnonzero(chosen)[np.argsort(ranks, kind="stable")]
-    written = np.array(vocabulary.words, object)
-    written[list(vocabulary.capitalised)] = list(vocabulary.capitalised.values())
+    # A name keeps its capital where the core gives it, but the sources' caranguejo is no sign.
+    size, names = len(vocabulary.words), vocabulary.capitalised
+    written = np.array(vocabulary.words * 2, object)
+    written[[size + word for word in names]] = list(names.values())
+    spelling = (network.target + size * (network.sources & core_bit != 0))[order]
     facts = np.empty(len(order), [(name, layout.ARRAY_TYPES[name]) for name in layout.FACT_TYPES])
     for name in layout.FACT_TYPES:
         facts[name] = getattr(network, name)[order]
-    texts, packed = written[facts["target"]].tolist(), facts.tobytes()
+    texts, packed = written[spelling].tolist(), facts.tobytes()
     starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
     join, size = layout.WORD_SEPARATOR.join, layout.FACT.size
     for key, start, end in _zipped(keys[order[starts]], starts, np.append(starts, len(order))[1:]):

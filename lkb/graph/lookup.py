@@ -9,7 +9,7 @@ from lkb.graph.graphs import ALL, Graph, Graphs
 from lkb.graph.overlay import Overlay
 from lkb.graph.variety import Variety, parse_variety
 from lkb.graph.vocabulary import Reading, Vocabulary
-from lkb.pos import NAMES, parse_pos
+from lkb.pos import NAMES, VERB, parse_pos
 from lkb.records import Entry, Link, Related, maker
 from lkb.relations import BY_CODE, HYPONYM, parse_relations
 from lkb.storage.database import Database
@@ -60,7 +60,9 @@ def distinct(answers: list[Answer]) -> list[Answer]:
 
 
 def _fits_form(fact: Fact, classes: int) -> bool:
-    return bool(not classes or fact.own_pos & classes or not fact.own_pos)
+    """A relation with no part of speech is more often a noun's than a verb's."""
+    unknown = not fact.own_pos and (classes != VERB or fact.sources & USER_BIT)
+    return bool(not classes or fact.own_pos >> 4 & classes or unknown)
 
 
 class Lookup:

@@ -49,6 +49,9 @@ def _classes(form: str, entry: Entry) -> int:
     if word[-1] == "r" and entry.pos_votes[1]:
         is_nominal = form in (word + "es", word + "a", word + "as") or form.startswith(word + "z")
         return 0 if is_nominal or (form[-1] == "r" and form[:2] == word[:2]) else VERB
+    noun, _, adjective, _ = entry.pos_votes
+    if adjective > 3 * noun and word[-1] == "o" and form in (word[:-1] + "a", word[:-1] + "as"):
+        return ADJECTIVE  # Bonita is not the fish bonito.
     return NOUN | ADJECTIVE if form[-1] in "sa" and word[-1] != form[-1] else 0
 
 

@@ -87,8 +87,8 @@ class _Senses:
             for sense in self._inventory.senses(entry.id)
             if not classes or sense.pos & classes or not sense.pos
         ]
-        if (capital := word[:1].isupper()) or variety:
-            senses.sort(key=lambda s: (_is_foreign(s, variety), not (capital and _is_name(s))))
+        if variety or word[:1].isupper():
+            senses.sort(key=lambda s: (_is_foreign(s, variety), not _is_named(s, word)))
         numbered = list(enumerate(senses, 1))
         if wanted:
             numbered = [(number, sense) for number, sense in numbered if sense.pos in (wanted, 0)]
@@ -214,8 +214,7 @@ class _Senses:
         """
         senses = [sense for _, sense in self._numbered(word, None, variety)]
         meant = [sense for sense in senses if not _is_foreign(sense, variety)]
-        if word[:1].isupper():
-            meant = list(filter(_is_name, meant)) or meant
+        meant = [sense for sense in meant if _is_named(sense, word)] or meant
         if len(meant) in (0, len(senses)):
             return answers
         is_false_friend = variety is not None and any(_has(s, variety.name) for s in meant)
@@ -398,8 +397,10 @@ class _Senses:
         return max(values)
 
 
-def _is_name(sense: StoredSense) -> bool:
-    return sense.members[0].isupper()
+def _is_named(sense: StoredSense, typed: str) -> bool:
+    """Tell whether `typed` has a name's capitals: Peru is the country, but Ir is not the tax IR."""
+    capitals = [letter.isupper() for letter in sense.members[:2]]
+    return capitals[0] and capitals == [letter.isupper() for letter in typed[:2]]
 
 
 def _in_order(answers: list[Answer], places: dict[str, int]) -> list[Answer]:

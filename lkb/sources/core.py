@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import cache
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -145,16 +146,20 @@ def _joined(first: Iterable[Term], second: Iterable[Term]) -> tuple[Term, ...]:
 
 def _merge(known: list[CoreSense], further: list[CoreSense]) -> None:
     """Add another file's senses of a word. One that is already there only adds its relations."""
-    earlier = range(len(known))
-    for sense in further:
-        likeness, place = max(((_likeness(known[n], sense), -n) for n in earlier), default=(0, 0))
-        if likeness < 1:
+    pairs = product(enumerate(known), enumerate(further))
+    claims = sorted((-_likeness(a, b), place, number) for (place, a), (number, b) in pairs)
+    places: dict[int, int] = {}
+    for unlikeness, place, number in claims:
+        if unlikeness <= -1 and place not in places.values():
+            places.setdefault(number, place)
+    for number, sense in enumerate(further):
+        if number not in places:
             known.append(sense)
             continue
-        same = known[-place]
+        same = known[places[number]]
         opposed = {term.word for term in same.antonyms} | {same.hypernym}
         alike = {term.word for term in same.synonyms}
-        known[-place] = same._replace(
+        known[places[number]] = same._replace(
             synonyms=_joined(same.synonyms, (t for t in sense.synonyms if t.word not in opposed)),
             antonyms=_joined(same.antonyms, (t for t in sense.antonyms if t.word not in alike)),
             hypernym=same.hypernym or (None if sense.hypernym in alike else sense.hypernym),

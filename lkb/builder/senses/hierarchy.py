@@ -15,7 +15,7 @@ from lkb.storage.database import Tables
 from lkb.storage.layout import FULL_CONFIDENCE, LABELS
 
 _WORDNET_STEP, _CORE_STEP = 0.97, 0.99
-_HYPERNYMS = 3
+_HYPERNYMS, _TOPMOST = 3, 3
 _LEAST_CHANCE = 0.4
 _DECISIVE = 8.0
 # A sense that is informal, or a name, is seldom what a definition means by a word.
@@ -161,8 +161,10 @@ class Parents:
             for place, synset in enumerate(synsets):
                 is_linked = entry is not None and entry.entry.offset == inventory.offsets[synset]
                 votes = support.get((synset, word), 0)
-                if is_linked or votes >= 2 or (votes >= 1 and place == 0 and entry is None):
-                    merit = 3 * is_linked + votes + zipf[word] / 2 - bool(place), -sense
+                # Words for WordNet's topmost synsets, such as abstração, tell a reader nothing.
+                is_known = votes >= 1 and len(self._at_or_above(synset)) > _TOPMOST
+                if is_linked or (is_known and place == 0 and entry is None):
+                    merit = 3 * is_linked + votes + zipf[word] / 2, -sense
                     best[synset] = max(best.get(synset, merit), merit)
         return {synset: -sense for synset, (_, sense) in best.items()}
 
@@ -197,13 +199,13 @@ class Parents:
                 for higher in above
                 if self._words[higher] not in synonyms
             ]
-            # The core's hypernym leads, and so does a source's that WordNet has just above.
-            near = set(self._hypernyms.get(synsets[0], ())).union(*map(self._synsets_of, above))
+            # The core's hypernym leads, and so does a source's that WordNet does not gainsay.
+            known = self._at_or_above(synsets[0])
             leading = [
                 parent
-                for parent in own
+                for parent in own[:1]
                 if parent.relation == HYPERNYM
-                and (parent.sources & self._core_bit or near & self._synsets_of(parent.sense))
+                and (parent.sources & self._core_bit or self._synsets_of(parent.sense) <= known)
             ]
             parents[sense] = self._distinct(leading + from_wordnet + own)
         return parents
@@ -212,7 +214,9 @@ class Parents:
         return set(self._inventory.synsets.get(sense, ())[:1])
 
     def _distinct(self, parents: list[Parent]) -> list[Parent]:
-        """Keep the first link to each word and to each synset."""
+        """Keep the first link to each word and to each synset. A known sense settles a doubt."""
+        settled = {parent.word: parent for parent in parents if parent.sense >= 0}
+        parents = [p if p.sense >= 0 else settled.get(p.word, p) for p in parents]
         kept, words, synsets = [], set[int](), set[int]()
         for parent in parents:
             if parent.word not in words and synsets.isdisjoint(

@@ -13,7 +13,7 @@ from lkb.storage.database import WordNet
 from lkb.storage.layout import FULL_CONFIDENCE
 
 PARAMETERS_FILE = DATA / "senses.json"
-_ITEMS = 14
+_ITEMS, _WORTH_OF_SIZE = 14, 0.1
 # Items are taken surest first, and a wordnet's synset counts as an answer with this confidence.
 _ORDER_OF_A_SYNSET = 0.3
 _SHARE_OF_A_HYPERNYM, _STEPS_UP = 0.7, 3
@@ -113,6 +113,13 @@ def best_of(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
     return np.asarray(places[np.diff(groups[places], prepend=-1) != 0])
 
 
+def prominence(items: Items, leader: np.ndarray, weight: np.ndarray) -> np.ndarray:
+    """Rank groups by their surest answer, as a figure of speech can have the most synonyms."""
+    best = np.zeros(len(leader))
+    np.maximum.at(best, leader, items.weight * (items.kind < 2))
+    return np.asarray(best + _WORTH_OF_SIZE * np.log1p(weight))
+
+
 def cluster(
     items: Items, pairs: tuple[np.ndarray, np.ndarray, np.ndarray], parameters: Parameters
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -130,13 +137,15 @@ def cluster(
         leader = leader[leader]
     worth = np.array([1, parameters.hypernym_weight, parameters.synset_weight / _ORDER_OF_A_SYNSET])
     weight = np.bincount(leader, items.weight * worth[items.kind], len(leader))
-    is_sense = weight >= parameters.least_weight
-    is_sense &= (np.bincount(leader, minlength=len(leader)) > 1) | (items.kind > 0)
-    # A lone synonym is no further sense, but a word keeps its best group, and that of each class
-    # that is not faint.
-    is_sense[best_of(items.word, weight)] = True
-    firsts = best_of(items.word.astype(np.int64) << 4 | items.pos, weight)
+    # A lone synonym, or synsets with no word to show for them, are no further sense.
+    words = np.bincount(leader, items.kind < 2, len(leader))
+    has_more = np.bincount(leader, minlength=len(leader)) > 1
+    is_sense = (weight >= parameters.least_weight) & (words > 0) & (has_more | (items.kind == 1))
+    # Each class keeps its best group unless that is faint, and a word always keeps its best.
+    merit = prominence(items, leader, weight)
+    firsts = best_of(items.word.astype(np.int64) << 4 | items.pos, merit)
     is_sense[firsts[weight[firsts] >= parameters.least_weight / 2]] = True
+    is_sense[best_of(items.word, merit)] = True
     return leader, np.flatnonzero(is_sense), weight
 
 

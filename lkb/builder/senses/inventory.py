@@ -18,6 +18,7 @@ from lkb.builder.senses.induction import (
     cluster,
     item_pairs,
     items_of,
+    prominence,
     synset_bags,
 )
 from lkb.pos import ADJECTIVE, ADVERB, NOUN, VERB
@@ -118,7 +119,9 @@ class Inventory:
             [[s.pos for _, s in listed], items.pos[leaders], [d.pos for d in defined]]
         )
         weights = np.concatenate([[np.inf] * len(listed), weight[leaders], [0.5] * len(defined)])
-        order = np.lexsort((-weights, word))
+        merit = np.where(np.isinf(weights), weights, 0)
+        merit[len(listed) :][: len(leaders)] = prominence(items, leader, weight)[leaders]
+        order = np.lexsort((-merit, word))
         order = order[(ranks(word[order]) < _MOST_SENSES) | (order < len(listed))]
         place = np.full(len(word) + 1, -1)
         place[order] = np.arange(len(order))
@@ -230,6 +233,6 @@ class Inventory:
         line = line[np.argsort(sense[line], kind="stable")]
         compared = self.context.compare(self.senses.bags, bags, sense[line], line, word[line])
         # A dictionary gives a word's main sense first.
-        merit = np.column_stack([compared, np.log1p(ranks(word)[line])]) @ self.parameters.attach
+        merit = np.column_stack([compared, np.log1p(ranks(word)[line])]) @ self.parameters.parent
         best = line[best_of(sense[line], merit)]
         return {int(sense[place]): lines[place] for place in best.tolist()}

@@ -53,6 +53,7 @@ class SenseRows:
         self._core_bit, self._wordnet_bit = map(tables.source_bit, ("core", "wordnet-3.0"))
         self._glosses = tables.glosses()
         self._labels: list[int] = inventory.context.columns.labels.tolist()
+        self._is_only_core = (inventory.context.columns.votes == 0).tolist()
         self._usage = [_usage_labels(bits) for bits in range(256)]
         self._texts = inventory.context.words.copy()
         # By (word, a word that lists it as a synonym): that core sense, and its link.
@@ -117,15 +118,24 @@ class SenseRows:
         )
         self._names = np.bincount(sense[close], minlength=size).clip(max=2).tolist()
 
+    def _lemma(self, number: int) -> str:
+        """A name's capital is not for the senses that only the sources give its word."""
+        word = self._words[number]
+        if sense := self._inventory.core.get(number):
+            return sense.entry.lemma
+        has_entry = self._labels[word] & LABELS["core"]
+        return (self._inventory.context.words if has_entry else self._texts)[word]
+
     def _hypernyms(self, number: int, synonyms: Iterable[int]) -> str | None:
         """Return the nearest words above a sense, by the way that a chain takes."""
         found, own = list[str](), {self._words[number], *synonyms}
+        words = self._inventory.context.words
         for _ in range(2 * _HYPERNYMS):
             if not (parents := self._parents.get(number)) or len(found) == _HYPERNYMS:
                 break
             word, number, _, _, relation = parents[0]
             if relation == HYPERNYM and word not in own:
-                found.append(self._texts[word])
+                found.append(self._lemma(number) if number >= 0 else words[word])
             own.add(word)
         return _joined(found)
 
@@ -138,7 +148,6 @@ class SenseRows:
         self,
         number: int,
         links: list[Link],
-        lemma: str,
         described: tuple[Any, ...],
     ) -> tuple[Any, ...]:
         """`links` are those that the core lists for the sense. The sources' follow them."""
@@ -154,9 +163,10 @@ class SenseRows:
                         restricted.append(WORD_SEPARATOR.join([term.word, *term.labels]))
             for target in self._related[relation].get(number, ()):
                 if target not in listed:
-                    terms[target] = texts[target]
+                    is_name = (word, target) in self._listed_by or self._is_only_core[target]
+                    terms[target] = (texts if is_name else self._inventory.context.words)[target]
                     if self._labels[target] and (marks := self._word_labels(word, target)):
-                        restricted.append(WORD_SEPARATOR.join([texts[target], *marks]))
+                        restricted.append(WORD_SEPARATOR.join([terms[target], *marks]))
         names = sum(link.relation == SYNONYM for link in links) if example else self._names[number]
 
         synsets = self._inventory.synsets.get(number, ())
@@ -182,7 +192,7 @@ class SenseRows:
         return (
             self._ids[number],
             self._pos[number],
-            WORD_SEPARATOR.join([lemma, *shown[0].values()]),
+            WORD_SEPARATOR.join([self._lemma(number), *shown[0].values()]),
             1 + min(names, len(shown[0])),
             self._hypernyms(number, shown[0]) if parents else None,
             definition,
@@ -207,7 +217,7 @@ class SenseRows:
         ]
         source = self._core_bit.bit_length() - 1
         described = entry.definition, source, entry.offset, confidence, entry.example or None
-        return self._row(number, links, entry.lemma, (*described, entry.labels, entry.gender))
+        return self._row(number, links, (*described, entry.labels, entry.gender))
 
     def _is_polite(self, link: Link) -> bool:
         return RUDE.isdisjoint([*link.term.labels, *self._usage[self._labels[link.target]]])
@@ -229,7 +239,7 @@ class SenseRows:
                 break
         confidence = round(FULL_CONFIDENCE * _MOST_FOR_AN_INDUCED_SENSE * weight / (weight + 0.5))
         described = definition, source, None, max(confidence, 1), None, dict.fromkeys(labels), None
-        return self._row(number, [], self._texts[word], described)
+        return self._row(number, [], described)
 
     def all(self) -> Iterator[tuple[Any, ...]]:
         groups, words = lists.listed("groups.txt"), self._inventory.context.words
