@@ -122,7 +122,11 @@ def _distances(context: Context, name: str) -> Iterator[Result]:
 
 
 def _edits(context: Context) -> Iterator[Result]:
-    for size in (2_000, 20_000):
+    kb = lkb.open(shutil.copyfile(context.database, context.scratch / "added.db"))
+    seconds = timed(lambda: [kb.add(f"produto{n}", "synonym", f"item{n}") for n in range(2000)])
+    yield Result("kb.add, one at a time", "python", 2000, seconds)
+    plain = python_process(["-m", "lkb", "related", "carros"], 2)
+    for size in (2_000, 50_000):
         database = shutil.copyfile(context.database, context.scratch / f"edited{size}.db")
         glossary = context.scratch / "glossary.tsv"
         rows = (
@@ -134,7 +138,9 @@ def _edits(context: Context) -> Iterator[Result]:
             "import a glossary", "cli", size, *python_process([*command, "import", glossary])
         )
         usage = python_process([*command, "related", "carros"])
-        yield Result("lkb related carros, with edits", "cli", size, *usage)
+        yield Result(
+            "lkb related carros, with edits", "cli", size, *usage, "no edits", plain.seconds, 0.5
+        )
 
 
 def run(context: Context) -> Iterator[Result]:
