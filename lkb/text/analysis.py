@@ -31,7 +31,7 @@ _AUXILIARIES = {"ter": ("Part",), "haver": ("Part",), "ir": ("Inf", "Ger")}
 _MARKS = re.compile("(?<=\\w)[\u0300-\u036f\u00ad]+")
 _MAY_HAVE_A_STOP = re.compile(r"\.(?:[ºª]| +\w)")
 _WORDS_OF_A_TITLE, _LONGEST_LINKING_WORD = 4, 4
-_LEAST_VOTES = 8
+_LEAST_VOTES, _VOTES_OF_A_COMMON_WORD = 8, 21
 _ARTICLES = ("o", "os", "as", "um", "uma")
 
 _new_token = maker(AnalysedToken)
@@ -69,16 +69,6 @@ def _tokens(text: str) -> list[Token]:
     if masked == text:
         return tokens(text, True)
     return [Token(text[start:end], start, end) for _, start, end in tokens(masked, True)]
-
-
-def _is_a_title(text: list[Token]) -> bool:
-    """Return whether a text is written as product titles are: Tênis de Corrida Preto Leve."""
-    capitals = 0
-    for word, _, _ in text:
-        if len(word) > _LONGEST_LINKING_WORD and word[0].islower():
-            return False
-        capitals += word[0].isupper()
-    return capitals >= _WORDS_OF_A_TITLE and text[-1].text not in ".!?"
 
 
 def _function_word(form: str, upos: str | None = None) -> Part:
@@ -147,6 +137,21 @@ class TextAnalyser:
             choices += self._tagger.choose(b"".join(stretch))
         return choices
 
+    def _is_a_title(self, text: list[Token]) -> bool:
+        """Return whether a text is written as product titles are: Tênis de Corrida Preto Leve."""
+        capitals = 0
+        for word, _, _ in text:
+            if len(word) > _LONGEST_LINKING_WORD and word[0].islower():
+                return False
+            capitals += word[0].isupper()
+        if capitals < _WORDS_OF_A_TITLE or text[-1].text in ".!?":
+            return False
+        # A person's full name has no figures, and seldom starts with a well attested word.
+        first = text[0].text
+        entries = self._vocabulary.entries(first[:100], 0) if first.isalpha() else ()
+        has_figures = any(word[-1].isdigit() for word, _, _ in text)
+        return has_figures or any(entry.votes >= _VOTES_OF_A_COMMON_WORD for entry in entries)
+
     def _in_a_title(self, token: Token) -> _Form:
         """Where every word has a capital, only one that the lexicon lacks may be a name."""
         plain = self._forms[token.text.lower()]
@@ -156,7 +161,9 @@ class TextAnalyser:
     def _analysed(self, batch: list[list[Token]]) -> Iterator[list[AnalysedToken]]:
         known, boundary = self._forms, self._tagger.boundary
         forms = [
-            list(map(self._in_a_title, text)) if _is_a_title(text) else [known[t[0]] for t in text]
+            list(map(self._in_a_title, text))
+            if self._is_a_title(text)
+            else [known[t[0]] for t in text]
             for text in batch
         ]
         rows = boundary.copy()

@@ -35,6 +35,7 @@ def analysed(kb, text, word):
         ("A crise política pôs fim ao governo.", "pôs", "pôr", "VERB"),
         ("Kit 3 Camisetas Masculinas Pretas Zorblix", "Camisetas", "camiseta", "NOUN"),
         ("Kit 3 Camisetas Masculinas Pretas Zorblix", "Zorblix", "Zorblix", "PROPN"),
+        ("Maria Helena Costa da Silva", "Costa", "Costa", "PROPN"),
         ("Falei com a Rosa ontem.", "Rosa", "Rosa", "PROPN"),
         ("O Sr. Silva ficou em 2.º lugar.", "2.º", "2.º", "ADJ"),
     ],
