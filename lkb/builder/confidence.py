@@ -165,6 +165,7 @@ def _withheld(draft: Draft, listed: np.ndarray) -> np.ndarray:
     places = network.places(core.word, core.relation, core.target)
     about_a_group = core.group[core.word] | core.group[core.target]
     insulting = about_a_group & (core.rude_sense | core.rude_term)
+    insulting |= core.group[core.word] & core.marked_sense
     coarse = core.rude_term | core.vulgar_sense
     plain, fit = np.zeros((2, len(word)), bool)
     for ends in (places, network.mirror[places]):
@@ -179,6 +180,13 @@ def _withheld(draft: Draft, listed: np.ndarray) -> np.ndarray:
     one_group = (core.group[word] != core.group[target]) & (network.relation == SYNONYM)
     is_defined = rude[word] & listed
     return np.asarray(withheld | one_group & ~fit & ~is_defined)
+
+
+def _only_of_a_name(draft: Draft) -> np.ndarray:
+    """Return the places of answers that need a capital, since peru is no country."""
+    core = draft.listed
+    places = draft.network.places(core.word, core.relation, core.target)
+    return np.setdiff1d(places[core.homonym], places[~core.homonym])
 
 
 def _masculine(feminine: str, ids: Mapping[str, int]) -> int:
@@ -238,5 +246,6 @@ def confidence(draft: Draft) -> np.ndarray:
     listed[pairs] = True
 
     wrong = _outranked(network, sure, listed) | _ruled_out(draft) & ~listed
+    wrong[_only_of_a_name(draft)] = True
     sure = np.where(wrong, sure * LIKELY // (2 * FULL_CONFIDENCE), sure).clip(WITHHELD + 1)
     return np.where(_withheld(draft, listed), WITHHELD, sure).astype(np.uint16)

@@ -178,6 +178,7 @@ class Listed:
         rows: list[tuple[int, ...]] = []
         for word, senses in self.entries.items():
             self.complete[word] = is_complete(senses)
+            has_common_sense = any(sense.entry.lemma.islower() for sense in senses)
             for number, sense in enumerate(senses):
                 self.classes[word] |= sense.pos
                 labels, places = sense.entry.labels, Counter[int]()
@@ -186,11 +187,14 @@ class Listed:
                     rude = ("vulgar" in labels, sense.is_rude, not RUDE.isdisjoint(term.labels))
                     marked = not _MARKED.isdisjoint(labels)
                     link = word, relation, target, sense.pos & ~INTERJECTION
-                    rows.append((*link, number, places[relation] - 1, marked, *rude))
-        rows += [(*link, NOUN, 1, 0, 0, 0, 0, 0) for link in self._heads(vocabulary)]
-        columns = np.array(rows, np.int64).reshape(-1, 10).T
+                    homonym = has_common_sense and not sense.entry.lemma.islower()
+                    rows.append((*link, number, places[relation] - 1, homonym, marked, *rude))
+        rows += [(*link, NOUN, 1, 0, 0, 0, 0, 0, 0) for link in self._heads(vocabulary)]
+        columns = np.array(rows, np.int64).reshape(-1, 11).T
         self.word, self.relation, self.target, self.pos, self.sense, self.place = columns[:6]
-        self.marked_sense, self.vulgar_sense, self.rude_sense, self.rude_term = columns[6:] > 0
+        self.homonym = columns[6] > 0
+        """Whether the sense is a name that is also a common word, as Peru is."""
+        self.marked_sense, self.vulgar_sense, self.rude_sense, self.rude_term = columns[7:] > 0
 
     def _heads(self, vocabulary: Vocabulary) -> Iterator[tuple[int, int, int]]:
         """A hypernym that is a phrase with no entry is a kind of its head: meio de pagamento."""

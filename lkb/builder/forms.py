@@ -5,10 +5,9 @@ import numpy as np
 from lkb import pos
 from lkb.builder.network import Network
 from lkb.builder.vocabulary import DraftLexicon, Vocabulary
-from lkb.graph.sounds import SHORTEST, common_misspellings, sound
-from lkb.morphology.frequency import commonest_forms, forms_in_use
+from lkb.graph.sounds import SHORTEST, common_misspellings, is_inflection, may_be_meant, sound
+from lkb.morphology.frequency import Frequencies, commonest_forms, forms_in_use
 from lkb.morphology.lemmas import Lemmatiser
-from lkb.morphology.normal_form import unaccented
 from lkb.storage.layout import LABELS
 
 # In step with the network, so that a small one still builds quickly. The full one gets 45,000.
@@ -16,7 +15,8 @@ _WORDS_PER_COMMON_FORM = 5
 _WORDS_OF_A_FULL_NETWORK = 100_000
 # The lemmatiser learns a word's classes from its votes, and the core casts none.
 _MARK_OF_A_CLASS = 10
-_MUCH_RARER = 1.0
+_WELL_KNOWN_ZIPF, _WELL_KNOWN_VOTES = 2.5, 10
+_MUCH_RARER = 1.2
 
 
 class Forms:
@@ -34,37 +34,42 @@ class Forms:
         every = sorted({*common, *analysed, *vocabulary.spellings})
         self.entries = {form: lemmatiser.entries(form) for form in every}
         self.sounds = self._sounds(vocabulary, common)
-        # Whether a form that sounds like another is a misspelling is for a query to say.
-        self.lemmas = {
-            form: lemmatiser.lemmas(form)
-            for form in analysed
-            if unaccented(self.sounds.get(sound(form), form)) == unaccented(form)
-        }
-        self._label_misspellings(vocabulary)
+        self._by_name = {wrong for wrong, _ in common_misspellings()}
+        self._zipf = Frequencies().zipf
+        wrong = {form for form in analysed if self._is_misspelt(form, vocabulary)}
+        self.lemmas = {form: lemmatiser.lemmas(form) for form in analysed if form not in wrong}
+        # A misspelling that nobody makes is not worth the time to find.
+        for word in np.flatnonzero(~vocabulary.headword & (vocabulary.zipf > 0)).tolist():
+            if self._is_misspelt(vocabulary.words[word], vocabulary):
+                vocabulary.labels[word] |= LABELS["misspelt"]
 
     def _sounds(self, vocabulary: Vocabulary, common: list[str]) -> dict[str, str]:
-        """Return, by sound, each word of the core and each common form of one."""
-        listed, sounds = vocabulary.has("listed").tolist(), dict[str, str]()
-        for word in np.flatnonzero(listed).tolist():
+        """Return, by sound, the core's words, other well known ones, and their common forms."""
+        is_common = (vocabulary.zipf >= _WELL_KNOWN_ZIPF) & (self.votes[:, -1] >= _WELL_KNOWN_VOTES)
+        known, sounds = vocabulary.has("listed") | vocabulary.headword & is_common, dict[str, str]()
+        for word in np.flatnonzero(known).tolist():
             sounds.setdefault(sound(vocabulary.words[word]), vocabulary.words[word])
         for form in common:
             # Text has misspellings too, and those that pass as augmentatives come late in it.
-            if (entries := self.entries[form]) and listed[entries[0].id]:
+            if (entries := self.entries[form]) and known[entries[0].id] and entries[0].word != form:
                 sounds.setdefault(sound(form), form)
         return sounds | {sound(wrong): right for wrong, right in common_misspellings()}
 
-    def _label_misspellings(self, vocabulary: Vocabulary) -> None:
-        """Mark the words of noisy sources that sound like a far commoner one: paralizar."""
-        by_name = {wrong for wrong, _ in common_misspellings()}
-        suspect = ~vocabulary.headword & ~vocabulary.has("listed")
-        # A misspelling that nobody makes is not worth the time to find.
-        for word in np.flatnonzero(suspect & (vocabulary.zipf > 0)).tolist():
-            text = vocabulary.words[word]
-            right = self.sounds.get(sound(text), text) if len(text) >= SHORTEST else text
-            if unaccented(right) != unaccented(text):
-                zipf = max((entry.zipf for entry in self.entries.get(right, ())), default=0)
-                if text in by_name or zipf > vocabulary.zipf[word] + _MUCH_RARER:
-                    vocabulary.labels[word] |= LABELS["misspelt"]
+    def _is_misspelt(self, form: str, vocabulary: Vocabulary) -> bool:
+        """Tell whether a form that is no sound word is said like a far commoner one: paralizar."""
+        word = vocabulary.spellings.get(form)
+        if word is None:
+            is_sound = is_inflection(form, self.entries[form])
+        else:
+            is_sound = vocabulary.headword[word] or vocabulary.labels[word] & LABELS["listed"]
+        if is_sound or len(form) < SHORTEST:
+            return False
+        right = self.sounds.get(sound(form), form)
+        return may_be_meant(form, right) and (
+            form in self._by_name
+            or " " in right
+            or self._zipf(right) > self._zipf(form) + _MUCH_RARER
+        )
 
     def lemma_ids(self, vocabulary: Vocabulary) -> np.ndarray:
         """Return each word's own id or, for a form that a source lists, its lemma's."""

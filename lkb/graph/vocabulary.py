@@ -104,7 +104,7 @@ class _Reader:
     def lemmas(self, text: str, pos: int) -> tuple[str, ...]:
         form = checked_word(text)
         as_stored = self._as_built and not pos
-        # The build stores no lemmas for a form that sounds like another.
+        # The build stores no lemmas for a misspelling.
         if as_stored and (found := self._database.analysed_lemmas(form)) is not None:
             return found
         if self._sounds_like(form) and (right := self.correction(form, self.entries(form, 0))):
@@ -118,10 +118,10 @@ class _Reader:
             if len(form) >= sounds.SHORTEST and form[0].isalpha()
             else None
         )
-        return None if right is None or unaccented(right) == unaccented(form) else right
+        return right if right and sounds.may_be_meant(form, right) else None
 
     def correction(self, form: str, entries: tuple[Entry, ...]) -> str | None:
-        """Return the form that was meant, if `form` is a misspelling of a core word."""
+        """Return the form that was meant, if `form` is a misspelling of a common word."""
         for entry in entries[:1]:
             is_users = entry.id >= self._database.word_count
             if is_users or (entry.headword and entry.word == form):
@@ -133,9 +133,9 @@ class _Reader:
             return None
         if exact and (self._labels([exact])[0] & LABELS["misspelt"]):
             return right
-        # A form of a sound word stands, as cosi does beside cozi, but excessão is no big excesso.
-        is_sound = entries and entries[0].headword and not form.endswith(("ão", "ões"))
-        return None if exact or is_sound else right
+        # The build stores lemmas for the forms in use that it does not take for misspellings.
+        is_known = exact or self._database.analysed_lemmas(form) is not None
+        return None if is_known or sounds.is_inflection(form, entries) else right
 
     def _labels(self, entries: Iterable[Entry]) -> list[int]:
         ids = [entry.id for entry in entries]
@@ -145,7 +145,7 @@ class _Reader:
     def _likely(self, form: str, entries: tuple[Entry, ...]) -> list[Entry]:
         """Drop rare readings beside common ones, and the singular of a word such as óculos."""
         first, in_core = entries[0], [bits & LABELS["core"] for bits in self._labels(entries)]
-        if first.word == form and in_core[0]:
+        if first.word == form and in_core[0] and not first.core_only:
             return [e for e in entries if e.zipf > first.zipf - _MUCH_COMMONER]
         if not any(in_core):
             return list(entries)

@@ -103,7 +103,10 @@ class Hierarchy:
         return node._replace(names=tuple(n for n in node.names if n.lower() not in blocked))
 
     def parents(self, lower: Ancestor) -> Iterator[Ancestor]:
-        for number, sources, sureness, relation in lower.node.parents:
+        for place, (number, sources, sureness, relation) in enumerate(lower.node.parents):
+            # A further hypernym that names no sense may be about another sense of the lower word.
+            if place and lower.steps and not number & 255:
+                continue
             confidence = lower.confidence * sureness / FULL_CONFIDENCE
             if confidence >= _LEAST_CONFIDENCE:
                 node: Node | None = self.node(number)

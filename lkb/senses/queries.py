@@ -20,6 +20,7 @@ from lkb.senses.records import Chain, CommonHypernym, Sense, SenseChoice, Step
 from lkb.storage.layout import (
     FULL_CONFIDENCE,
     INTERJECTION,
+    LIKELY,
     USER_BIT,
     WITHHELD,
     WORD_SEPARATOR,
@@ -45,6 +46,11 @@ _new_sense, _new_chain = maker(Sense), maker(Chain)
 
 def _has(sense: StoredSense, label: str) -> bool:
     return bool(sense.labels) and label in split(sense.labels)
+
+
+def _labelled(sense: StoredSense) -> dict[str, tuple[str, ...]]:
+    rows = map(split, sense.word_labels.split("\n") if sense.word_labels else ())
+    return {word: tuple(labels) for word, *labels in rows}
 
 
 def _is_foreign(sense: StoredSense, variety: Variety | None) -> bool:
@@ -153,8 +159,7 @@ class _Senses:
         if source:
             attributes["definition_language"] = "en" if source == _ENGLISH else "pt"
         if stored.example or stored.labels or stored.antonyms or stored.word_labels:
-            rows = map(split, stored.word_labels.split("\n") if stored.word_labels else ())
-            attributes["word_labels"] = {word: tuple(labels) for word, *labels in rows}
+            attributes["word_labels"] = _labelled(stored)
             attributes["labels"] = tuple(split(stored.labels))
             attributes["antonyms"] = tuple(split(stored.antonyms))
         attributes["example"], attributes["gender"] = stored.example, stored.gender
@@ -207,6 +212,15 @@ class _Senses:
         listed = record.members + record.antonyms + record.hypernyms[:1]
         return _in_order(found, {text.lower(): place for place, text in enumerate(listed)})
 
+    def _of_names(self, names: list[StoredSense], every: list[Answer]) -> list[Answer]:
+        """Return the answers of a name that the same word in lower case hides."""
+        return [
+            answer._replace(confidence=sense.confidence / FULL_CONFIDENCE)
+            for sense in names
+            for answer in self._of_sense(sense, every)
+            if WITHHELD < answer.fact.confidence < LIKELY
+        ]
+
     def _favoured(self, word: str, answers: list[Answer], variety: Variety | None) -> list[Answer]:
         """Demote the answers that only another variety's senses have, or only a name's homonyms.
 
@@ -215,8 +229,19 @@ class _Senses:
         senses = [sense for _, sense in self._numbered(word, None, variety)]
         meant = [sense for sense in senses if not _is_foreign(sense, variety)]
         meant = [sense for sense in meant if _is_named(sense, word)] or meant
+        if variety:
+            marked = (row for sense in senses for row in _labelled(sense).items())
+            foreign = {variety.spell(text) for text, labels in marked if variety.other in labels}
+            answers = [
+                a._replace(confidence=a.confidence * _SHARE_OF_ANOTHER_SENSE)
+                if a.word in foreign
+                and variety.preference(a.word) == 1
+                and a.fact.sources < USER_BIT
+                else a
+                for a in answers
+            ]
         if len(meant) in (0, len(senses)):
-            return answers
+            return sorted(answers, key=itemgetter(0), reverse=True)
         is_false_friend = variety is not None and any(_has(s, variety.name) for s in meant)
         share = 0 if is_false_friend else _SHARE_OF_ANOTHER_SENSE
         theirs = {a[1:3] for sense in senses for a in self._of_sense(sense, answers)}
@@ -263,6 +288,10 @@ class _Senses:
                 a for _, stored in chosen for a in self._in_sense_order(stored, answers, local)
             ]
         elif not doubtful:
+            numbered = self._numbered(word, pos, local)
+            if names := [stored for _, stored in numbered if _is_named(stored, word)]:
+                every = self._ranked(word, relation, pos, graph, variety, True)
+                answers = self._of_names(names, every) + answers
             answers = self._favoured(word, answers, local)
         return self._lookup.records(distinct(answers), parse_pos(pos), variety)
 

@@ -173,7 +173,7 @@ class Tables:
         return [word for (word,) in self.rows(_COMPLETIONS, (start, start + "\U0010ffff", limit))]
 
     def sounding(self, key: str) -> str | None:
-        """Return the commonest form of a core word that has this sound."""
+        """Return the commonest form of a well known word that has this sound."""
         rows = self.rows("SELECT form FROM sound WHERE key = ?", (key,))
         return rows[0][0] if rows else None
 

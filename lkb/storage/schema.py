@@ -123,7 +123,7 @@ doubtful = Table(
     _required("facts", LargeBinary),
 )
 
-# The commonest form of a core word with each sound, for words that are spelled by ear.
+# The commonest form of a well known word with each sound, for words that are spelled by ear.
 sound = Table(
     "sound", metadata, _key("key", Text), _required("form", Text), sqlite_with_rowid=False
 )

@@ -74,7 +74,7 @@ def test_the_form_picks_the_reading(tiny_kb):
     assert tiny_kb.synonyms("jantar") == ["ceia", "cear"]
     assert tiny_kb.synonyms("jantei") == ["cear"]
     assert [sense.pos for sense in tiny_kb.senses("jantei")] == ["verb"]
-    assert tiny_kb.hypernyms("peru")[0] == "galináceo"
+    assert tiny_kb.hypernyms("peru") == ["galináceo"]
     assert tiny_kb.hypernyms("Peru")[0] == "nação andina"
     assert tiny_kb.synonyms("cpf")[0] == "Cadastro de Pessoas Físicas"
 
@@ -142,3 +142,4 @@ def test_real_misspellings_are_corrected_and_real_homophones_are_not(real_kb):
     wrong = {"excessão": "exceção", "analizar": "analisar", "quizer": "querer", "geito": "jeito"}
     assert {typed: real_kb.related(typed)[0].lemma for typed in wrong} == wrong
     assert not any(map(real_kb.correction, ["paço", "sesta", "coser", "cessão", "apreçar", "cela"]))
+    assert not any(map(real_kb.correction, ["recém", "impressa", "fixada", "Honda", "Zeus"]))
