@@ -36,6 +36,7 @@ _LISTING, _PER_SENSE_OF_THE_LISTING, _LEAST_LISTING = 850, 80, 600
 _IF_PASSED_OVER = 200  # This word has an entry of its own, which does not list that one.
 _ANCESTOR, _VARIETY_PAIR = 800, 850
 _RANGE_OF_THE_SOURCES = 50
+_HYPERNYMS_OF_A_FULL_CORE, _GENERAL_IF_UNKNOWN = 1000, 0.7
 # The relations that the answer's own entry would list too.
 _LISTED_BACK = (SYNONYM, ANTONYM, HYPONYM)
 
@@ -99,6 +100,8 @@ def calibration_features(draft: Draft, log_odds: np.ndarray) -> dict[str, np.nda
     has_some[draft.listed.word, weight_columns(draft.listed.relation)] = True
     above = draft.listed.target[draft.listed.relation == HYPERNYM]
     general = np.sqrt(np.bincount(above, minlength=len(complete)).clip(max=9) / np.float32(9))
+    if len(above) < _HYPERNYMS_OF_A_FULL_CORE:  # It then says nothing of the words that it lacks.
+        general = general.clip(min=_GENERAL_IF_UNKNOWN)
     ranked = np.clip(log_odds, -8, 3) + np.float32(8)
     return {
         "base": np.ones(len(ranked), np.float32),
