@@ -8,9 +8,10 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
+from http.client import HTTPConnection
 
 from granian import Granian
 from granian.constants import HTTPModes, Interfaces
@@ -60,11 +61,13 @@ def _free_address(host: str, port: int) -> tuple[str, int]:
         raise InputError(f"cannot listen on {host}, port {port}: {reason}") from None
 
 
-def _when_listening(address: str, port: int, then: Callable[[], None]) -> None:
-    """A script may connect as soon as it is told the address."""
+def _when_answering(address: str, port: int, then: Callable[[], None]) -> None:
+    """A script may send a request as soon as it is told the address."""
     own = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
     while True:
-        with suppress(OSError), socket.create_connection((own, port)):
+        with suppress(OSError), closing(HTTPConnection(own, port)) as connection:
+            connection.request("HEAD", "/")
+            connection.getresponse()
             break
         time.sleep(0.05)
     then()
@@ -113,7 +116,7 @@ def serve(
     )
     url = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
     waiting = threading.Thread(
-        target=_when_listening, args=(address, port, partial(announce, url)), daemon=True
+        target=_when_answering, args=(address, port, partial(announce, url)), daemon=True
     )
     with tempfile.TemporaryDirectory(prefix="lkb-") as folder:
         if workers > 1:

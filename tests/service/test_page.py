@@ -8,6 +8,8 @@ import json
 import re
 import shutil
 import zipfile
+from functools import cache
+from itertools import count
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -30,7 +32,9 @@ QUIET = [
     "--disable-sync",
 ]
 PATIENCE = 60_000
-PHONE = {"viewport": {"width": 340, "height": 640}}
+DESKTOP, PHONE = {"width": 1200, "height": 800}, {"width": 340, "height": 640}
+VISITS = count()
+MOVE = "(to) => { view.ariaBusy = true; location.hash = to }"
 MARKUP = "<img src=x onerror=alert(1)>"
 PAIR = {"a": "O cão viu o carro.", "b": "🙂 O animal viu o automóvel."}
 PAIRS_FILE = (
@@ -82,14 +86,19 @@ def server(playwright, run_server, tiny_db, faq_index, tmp_path_factory):
         yield running
 
 
-@pytest.fixture
-def visit(browser, server):
-    """Open a view. The test fails on a script error, a dialog, or a request to another host."""
-    faults, contexts = [], []
+@pytest.fixture(scope="module")
+def faults():
+    """Script errors, dialogs, and requests to another host."""
+    return []
 
-    def visit(view="", options=(), **device):
-        contexts.append(browser.new_context(**{"locale": "en"} | device))
-        page = contexts[-1].new_page()
+
+@pytest.fixture(scope="module")
+def tab(browser, server, faults):
+    """Tests with the same device share a tab, as opening one takes longer than most of them."""
+
+    @cache
+    def tab(**device):
+        page = browser.new_context(**device).new_page()
         page.set_default_timeout(PATIENCE)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("dialog", lambda dialog: faults.append(dialog.message))
@@ -98,12 +107,27 @@ def visit(browser, server):
             "console",
             lambda m: m.type == "error" and "load resource" not in m.text and faults.append(m.text),
         )
-        page.goto(server.url + (view if view == "docs" else f"#/{view}?{urlencode(options)}"))
         return page
 
+    return tab
+
+
+@pytest.fixture
+def visit(tab, server, faults):
+    """Load the page afresh at a view. The test fails on any fault."""
+    pages = []
+
+    def visit(view="", options=(), viewport=DESKTOP, locale="en", **device):
+        pages.append(page := tab(locale=locale, **device))
+        page.set_viewport_size(viewport)
+        address = view if view == "docs" else f"?{next(VISITS)}#/{view}?{urlencode(options)}"
+        page.goto(server.url + address)
+        return page
+
+    faults.clear()
     yield visit
-    for context in contexts:
-        context.close()
+    for page in pages:
+        page.evaluate("localStorage.clear()")
     assert faults == []
 
 
@@ -145,7 +169,7 @@ def test_relations_follow_the_switches_and_the_link_can_be_shared(visit, expect,
 
 
 def test_synonyms_stand_under_their_senses_and_a_sense_filters(visit, expect, tiny_kb):
-    page = visit("word", {"word": "camisola"}, **PHONE)
+    page = visit("word", {"word": "camisola"}, viewport=PHONE)
     for place, sense in enumerate(tiny_kb.senses("camisola")):
         shown = page.locator(".sense").nth(place)
         words = tiny_kb.synonyms("camisola", sense=sense.number)
@@ -204,7 +228,7 @@ def test_typed_text_and_the_place_in_a_list_are_kept(visit, expect):
 
 
 def test_a_request_that_hangs_is_said_and_can_be_tried_again(visit, expect):
-    page = visit()
+    page = visit(locale="en-GB")  # A tab of its own, as its clock stays replaced.
     expect(page.get_by_role("combobox")).to_be_visible()
     page.clock.install()
     page.evaluate("""() => {
@@ -398,7 +422,7 @@ def test_an_index_is_searched(visit, expect):
     expect(page.locator(".hits")).to_have_count(0)
 
 
-def test_users_text_stays_text(visit, expect, server):
+def test_users_text_stays_text(visit, expect):
     page = visit("word", {"word": "gato"})
     page.locator(".relations .word", has_text=MARKUP).click()
     expect(page.locator("h1")).to_have_text(MARKUP)
@@ -407,12 +431,11 @@ def test_users_text_stays_text(visit, expect, server):
         ("word", {"word": "gato", "graph": MARKUP}, ".problem"),
         ("path", {"a": MARKUP, "b": "gato"}, ".chain"),
     ]:
-        page.goto(f"{server.url}#/{view}?{urlencode(options)}")
+        page.evaluate(MOVE, f"#/{view}?{urlencode(options)}")
         expect(page.locator(shown)).to_contain_text(MARKUP)
         assert page.locator("main img").count() == 0
 
 
-MOVE = "(to) => { view.ariaBusy = true; location.hash = to }"
 VIEWS = [
     ("word", {"word": "carro"}, ".node"),
     ("word", {"word": "fomos"}, ".forms"),
@@ -428,7 +451,7 @@ VIEWS = [
 
 
 def test_every_view_fits_a_phone(visit, expect):
-    page = visit(**PHONE, locale="pt-BR")
+    page = visit(viewport=PHONE, locale="pt-BR")
     for view, options, last in VIEWS:
         page.evaluate(MOVE, f"#/{view}?{urlencode(options)}")
         expect(page.locator(f"[aria-busy=false] {last}").first).to_be_attached()
@@ -453,6 +476,7 @@ def test_every_view_passes_axe(visit, expect, colours):
         assert not found.violations_count, f"{view}: {found.generate_report()}"
 
 
+@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
 def test_the_api_documentation_needs_no_other_host(visit, expect):
     page = visit("docs")
     operation = page.locator("#operations-lkb-get-related")

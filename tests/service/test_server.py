@@ -1,6 +1,7 @@
 """The real command, with two workers and their engines."""
 
 import re
+import signal
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -109,6 +110,17 @@ def test_engines_that_die_are_replaced(server, http):
     assert survivors(killed) == []
     assert http.get(ADDRESSES[0]).json()
     assert [http.post("api/between", json=LARGE_BATCH).json() for _ in range(4)] == [before] * 4
+
+
+def test_ctrl_c_stops_it_without_a_word(run_server, database):
+    with run_server(database) as server:
+        main = psutil.Process(server.process.pid)
+        family = [main, *main.children(recursive=True)]
+        for process in family:  # As a terminal does.
+            process.send_signal(signal.SIGINT)
+        assert server.process.wait(30) == 0
+        assert survivors(family) == []
+        assert server.process.stderr.read() == ""
 
 
 def test_nothing_outlives_a_killed_server(run_server, database):
