@@ -34,6 +34,10 @@ QUIET = [
 PATIENCE = 60_000
 DESKTOP, PHONE = {"width": 1200, "height": 800}, {"width": 340, "height": 640}
 VISITS = count()
+KEEP_THE_DOWNLOAD = """self.offered = new Promise((keep) => {
+    const create = URL.createObjectURL;
+    URL.createObjectURL = (blob) => (keep(blob), create(blob));
+})"""
 MOVE = "(to) => { view.ariaBusy = true; location.hash = to }"
 MARKUP = "<img src=x onerror=alert(1)>"
 PAIR = {"a": "O cão viu o carro.", "b": "🙂 O animal viu o automóvel."}
@@ -100,6 +104,7 @@ def tab(browser, server, faults):
     def tab(**device):
         page = browser.new_context(**device).new_page()
         page.set_default_timeout(PATIENCE)
+        page.add_init_script(KEEP_THE_DOWNLOAD)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("dialog", lambda dialog: faults.append(dialog.message))
         page.on("request", lambda r: server.url[:-1] in r.url or faults.append(r.url))
@@ -342,9 +347,13 @@ def choose_file(page, name, content):
 
 
 def downloaded(page, link):
-    with page.expect_download() as download:
-        link.click()
-    return download.value.path().read_bytes()
+    if page.context.browser.browser_type.name == "chromium":
+        with page.expect_download() as download:
+            link.click()
+        return download.value.path().read_bytes()
+    # Firefox does not report this download to its driver, so the link's content is read instead.
+    link.click()
+    return bytes(page.evaluate("async () => [...await (await self.offered).bytes()]"))
 
 
 def test_a_dropped_file_is_scored_and_downloaded(visit, expect):
@@ -384,6 +393,10 @@ def test_the_sheet_and_the_columns_are_asked_for(visit, expect):
     expect(page.locator(".outcome .notice")).to_contain_text("More than one sheet")
     page.get_by_label("Sheet").select_option("Março")
     expect(page.get_by_role("cell", name="O gato 0 de Março").first).to_be_visible()
+    page.get_by_label("The first row is").select_option(label="a row of data")
+    expect(page.get_by_role("cell", name="Antes")).to_be_visible()
+    page.get_by_label("The first row is").select_option(label="a header")
+    expect(page.get_by_role("columnheader", name="Antes")).to_be_visible()
     page.get_by_label("Column of sentence A").select_option(label="Antes")
     page.get_by_label("Column of sentence B").select_option(label="Revista")
     page.get_by_role("button", name="Score").click()
@@ -406,6 +419,7 @@ def test_duplicates_are_shown_and_removed(visit, expect):
     page = visit("duplicates")
     choose_file(page, "lista.csv", "\n".join(["texto", *texts]).encode())
     expect(page.locator(".groups p")).to_have_text([texts[0], texts[2]])
+    expect(page.get_by_label("Column to compare")).to_have_value("all")
     content = downloaded(page, page.get_by_role("button", name="without the duplicates"))
     assert content.decode().splitlines() == ["texto", *texts[:2]]
 

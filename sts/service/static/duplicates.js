@@ -7,8 +7,8 @@ addTexts({
   "duplicates.tab": ["Duplicados", "Duplicates"],
   "duplicates.title": ["Encontrar linhas repetidas", "Find repeated rows"],
   "duplicates.lead": [
-    "Veja que linhas de uma lista dizem o mesmo, ainda que por outras palavras, e fique só com uma de cada.",
-    "See which rows of a list say the same, even in other words, and keep just one of each.",
+    "Veja que linhas de uma lista dizem o mesmo, apesar de gralhas, abreviaturas ou sinónimos, e fique só com uma de cada.",
+    "See which rows of a list say the same, despite typos, abbreviations or synonyms, and keep just one of each.",
   ],
   "duplicates.drop": ["Arraste para aqui um ficheiro de textos, ou clique para escolher", "Drop a file of texts here, or click to choose one"],
   "duplicates.text": ["Coluna a comparar", "Column to compare"],
@@ -59,6 +59,6 @@ async function work() {
   };
 }
 
-const tool = new FileTool({ name: "duplicates", route: "sts/dedupe/file", roles: ["text"], work });
+const tool = new FileTool({ name: "duplicates", route: "sts/dedupe/file", roles: ["text"], work, readsAll: true });
 
 export default { name: "duplicates", render: async () => [intro("duplicates"), tool.element()] };

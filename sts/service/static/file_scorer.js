@@ -18,8 +18,6 @@ addTexts({
   "pairs.label.none": ["nenhuma", "none"],
   "pairs.label.entailment": ["implicação", "entailment"],
   "pairs.label.paraphrase": ["paráfrase", "paraphrase"],
-  "pairs.label.neutral": ["nenhuma", "neutral"],
-  "pairs.label.contradiction": ["contradição", "contradiction"],
 });
 
 const ROWS_SHOWN = 6;
@@ -30,7 +28,7 @@ function firstRows(rows, { header, columns, chosen }) {
   const texts = (row) => ["a", "b"].map((role) => String(row[header ? columns[chosen[role] - 1] : role] ?? ""));
   const cells = rows.map((row) => [
     row.score != null && h("b", {}, number(row.score, 2)),
-    row.entailment && t(`pairs.label.${row.relation ?? row.entailment}`),
+    row.entailment && t(`pairs.label.${row.entailment}`),
     ...texts(row),
   ]);
   const names = ["compare.similarity", "pairs.relation", "compare.a", "compare.b"].map((key) => t(key));

@@ -17,6 +17,7 @@ addTexts({
   "file.header.true": ["um cabeçalho", "a header"],
   "file.header.false": ["uma linha de dados", "a row of data"],
   "file.column": ["Coluna {number}", "Column {number}"],
+  "file.all": ["Todas as de texto", "All that hold text"],
   "file.choose": ["Escolha…", "Choose…"],
   "file.ask.sheet": ["Há mais de uma folha que pode servir: escolha uma.", "More than one sheet could serve: choose one."],
   "file.ask.header": ["Confirme se a primeira linha é um cabeçalho.", "Confirm whether the first row is a header."],
@@ -27,6 +28,7 @@ addTexts({
   "file.rows": ["linhas", "rows"],
 });
 
+const ALL = "all";
 const ENDINGS = ["csv", "tsv", "txt", "json", "jsonl", "xml", "xlsx", "parquet"];
 // The pickers and the result show these, so the server's notes on them would only repeat.
 const ALREADY_SHOWN = /read as (the header|data)|--columns chooses|--sheet|rows repeat an earlier/;
@@ -38,7 +40,7 @@ export function notes(response) {
 }
 
 function picker(name, label, choices, chosen, onchange) {
-  const options = choices.map(([value, text]) => h("option", { value, selected: String(value) === String(chosen) }, text));
+  const options = choices.map(([value, text]) => h("option", { value: String(value), selected: String(value) === String(chosen) }, text));
   return h("label.field", {},
     h("span.label", {}, label),
     h("select", { name, required: true, onchange, "data-key": `file:${name}` },
@@ -50,10 +52,11 @@ function picker(name, label, choices, chosen, onchange) {
  *
  * `name` leads its texts: NAME.drop, NAME.go, NAME.working and NAME.ROLE for each of `roles`, the
  * columns that it reads. `work(tool)` does the job, and returns a function that draws the result.
+ * With `readsAll`, the server takes every column of text unless one is chosen.
  */
 export class FileTool {
-  constructor({ name, route, roles, work }) {
-    Object.assign(this, { name, route, roles, work });
+  constructor({ name, route, roles, work, readsAll = false }) {
+    Object.assign(this, { name, route, roles, work, readsAll });
     this.outcome = h("div.outcome");
     this.running = new AbortController();
     // A file may be dropped anywhere on the page, which the browser would otherwise leave to open it.
@@ -134,6 +137,8 @@ export class FileTool {
     return this.attempt("file.reading", async () => {
       const [preview] = await (await this.send(`${this.route}/preview`)).json();
       if (!preview.rows.length && preview.sheets.length < 2) throw new Refusal("upload is empty");
+      preview.offersAll = this.readsAll && !preview.ask.includes("columns");
+      if (preview.offersAll) preview.chosen = { [this.roles[0]]: ALL };
       this.preview = preview;
     });
   }
@@ -153,8 +158,9 @@ export class FileTool {
   }
 
   pickers() {
-    const { sheets, sheet, header, columns, chosen } = this.preview;
+    const { sheets, sheet, header, columns, chosen, offersAll } = this.preview;
     const names = columns.map((name, n) => [n + 1, header && name ? name : t("file.column", { number: n + 1 })]);
+    const choices = offersAll ? [[ALL, t("file.all")], ...names] : names;
     const reread = (changes) => {
       this.choices = { sheet, ...changes };
       this.read();
@@ -162,7 +168,7 @@ export class FileTool {
     const pickedColumns = () => this.roles.map((role) => form.elements[role].value);
     const pickColumn = () => {
       this.roles.forEach((role) => (chosen[role] = form.elements[role].value || undefined));
-      this.choices = { sheet, header, columns: pickedColumns().join(",") };
+      this.choices = { sheet, header, columns: pickedColumns().filter((column) => column !== ALL).join(",") };
       form.elements[this.roles.at(-1)].setCustomValidity(new Set(pickedColumns()).size < this.roles.length ? t("file.twice") : "");
     };
     const submit = (event) => {
@@ -176,7 +182,7 @@ export class FileTool {
         ({ target }) => reread({ sheet: target.value })),
       picker("header", t("file.header"), [true, false].map((is) => [is, t(`file.header.${is}`)]), header,
         ({ target }) => reread({ header: target.value })),
-      this.roles.map((role) => picker(role, t(`${this.name}.${role}`), names, chosen[role], pickColumn)),
+      this.roles.map((role) => picker(role, t(`${this.name}.${role}`), choices, chosen[role], pickColumn)),
       h(this.result || this.doing ? "button.secondary" : "button.primary", { "data-key": "file:go" }, t(`${this.name}.go`)));
     return [form, !this.result && table(names.map(([, name]) => name), this.preview.rows)];
   }

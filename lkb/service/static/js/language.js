@@ -8,6 +8,7 @@ const BRAZILIAN = [
   [/Secções/, "Seções"],
   [/^A (\p{L}+[aei])r(?= |…)/u, (_, stem) => `${stem[0].toUpperCase()}${stem.slice(1)}ndo`],
   [/está a (\p{L}+[aei])r\b/u, "está $1ndo"],
+  [/gralhas/, "erros de digitação"],
   [/Guarde/, "Salve"],
   [/\bfolha/g, "planilha"],
   [/Folha/, "Planilha"],
