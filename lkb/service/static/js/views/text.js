@@ -69,7 +69,7 @@ async function offerSubstitutes(button, { word, start }, { text, variety }) {
   if (wasOpen) return;
   button.ariaExpanded = "true";
   const panel = h("span.substitutes", { role: "group", "aria-label": t("text.instead", { word }) }, t("text.looking"));
-  button.after(panel);
+  button.nextSibling.after(panel); // Past the space or punctuation that follows the word.
   try {
     const found = await post("substitutes", { text, word, start, variety, limit: MOST_SUBSTITUTES });
     const choose = (changed) => () => {
