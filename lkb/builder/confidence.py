@@ -118,6 +118,7 @@ def calibration_features(draft: Draft, log_odds: np.ndarray) -> dict[str, np.nda
         ),
         "the entry has none": complete[network.word] & ~has_some[network.word, columns],
         "borne out by the entry": np.sqrt(_borne_out(draft, log_odds)),
+        "vague answer": np.clip(draft.vocabulary.zipf - 5, 0, 1)[network.target],
         "rare word": rarity[network.word],
         "rare answer": rarity[network.target],
     }
@@ -143,7 +144,8 @@ def _from_the_core(draft: Draft, sure: np.ndarray, ranked: np.ndarray) -> np.nda
     passed_over = core.complete[core.target] & (core.relation != HYPERNYM)
     listing = np.maximum(listing, _LEAST_LISTING) - _IF_PASSED_OVER * passed_over
     _raised(sure, back, listing + bonus)
-    _raised(sure, places, _LISTED - _PER_SENSE * sense - np.minimum(core.place, _PER_SENSE - 1))
+    first = np.where(core.only_slang[core.word], _ANCESTOR, _LISTED)
+    _raised(sure, places, first - _PER_SENSE * sense - np.minimum(core.place, _PER_SENSE - 1))
     listed = np.zeros(len(sure), bool)
     listed[places] = listed[back] = listed[inherited] = listed[network.mirror[inherited]] = True
     return listed
@@ -210,16 +212,19 @@ def _ruled_out(draft: Draft) -> np.ndarray:
     masculine = np.array([_masculine(text, ids) if text[-1] in "aã" else -1 for text in words])
     is_feminine = (masculine[target] >= 0) & (network.pos >> 4 == ADJECTIVE)
     is_feminine &= ~vocabulary.has("listed")[target] & ~vocabulary.headword[target]
-    own_form = (lemma[target] == word) | (singular[target] == word) | is_feminine
-    own_form |= (masculine[target] == word) & (network.relation == SYNONYM) & (network.votes < 3)
+    wrong = (lemma[target] == word) | (singular[target] == word) | is_feminine
+    wrong |= (masculine[target] == word) & (network.relation == SYNONYM) & (network.votes < 3)
     # Peixes beside peixe says nothing more.
     plural = np.flatnonzero((singular[target] >= 0) & ~vocabulary.has("listed")[target])
     twin = network.has(word[plural], network.relation[plural], singular[target[plural]])
-    own_form[plural[twin]] = True
+    wrong[plural[twin]] = True
+    lower, higher = core.ancestors()
+    upside_down = network.places(higher, HYPERNYM, lower)
+    wrong[upside_down] = wrong[network.mirror[upside_down]] = True
     own_pos = network.own_pos & 15
     another_class = core.complete[word] & (own_pos > 0) & (own_pos & core.classes[word] == 0)
     stereotype = (core.group[word] != core.group[target]) & (network.votes < 3)
-    return np.asarray(no_lemma[target] | another_class | stereotype | own_form)
+    return np.asarray(no_lemma[target] | another_class | stereotype | wrong)
 
 
 def confidence(draft: Draft) -> np.ndarray:

@@ -164,6 +164,12 @@ def is_complete(senses: list[ResolvedSense]) -> bool:
     return senses[0].entry.place.startswith("common")
 
 
+def is_only_slang(senses: list[ResolvedSense]) -> bool:
+    """Tell whether the core lacks a word's plain sense: pardal is a bird before it is a radar."""
+    marked = (not (RUDE | {"informal"}).isdisjoint(sense.entry.labels) for sense in senses)
+    return not is_complete(senses) and all(marked)
+
+
 class Listed:
     """What the core lists, as arrays with an item for each link of each sense."""
 
@@ -171,13 +177,14 @@ class Listed:
         self.entries = resolve(core, ids) if core else {}
         _label(vocabulary, self.entries)
         size = len(vocabulary.words)
-        self.complete, self.group = np.zeros((2, size), bool)
+        self.complete, self.only_slang, self.group = np.zeros((3, size), bool)
         self.classes = np.zeros(size, np.uint8)
         groups = filter(vocabulary.spellings.__contains__, listed("groups.txt"))
         self.group[[vocabulary.spellings[form] for form in groups]] = True
         rows: list[tuple[int, ...]] = []
         for word, senses in self.entries.items():
             self.complete[word] = is_complete(senses)
+            self.only_slang[word] = is_only_slang(senses) and word not in vocabulary.core_classes
             has_common_sense = any(sense.entry.lemma.islower() for sense in senses)
             for number, sense in enumerate(senses):
                 self.classes[word] |= sense.pos

@@ -45,7 +45,7 @@ def _faults(sense: CoreSense) -> Iterator[str]:
     if hypernym and sense.pos not in ("noun", "verb"):
         yield f"an {sense.pos} has no hypernym"
     for term in (*sense.synonyms, *sense.antonyms):
-        if not _TERM.fullmatch(term.word) or re.search(r"/[a-z]{2}|/BR|/PT", term.word):
+        if not _TERM.fullmatch(term.word) or re.search(r"/(?:[a-zà-ú]{3}|BR|PT)", term.word):
             yield f"{term.word!r} has a stray sign or an unknown label"
     if {*sense.labels} >= VARIETIES:
         yield "a sense of both varieties takes neither label"

@@ -61,10 +61,14 @@ class Forms:
         if word is None:
             is_sound = is_inflection(form, self.entries[form])
         else:
-            is_sound = vocabulary.headword[word] or vocabulary.labels[word] & LABELS["listed"]
+            is_sound = bool(vocabulary.headword[word] or vocabulary.labels[word] & LABELS["listed"])
+            is_sound |= any(entry.headword for entry in self.entries[form])
         if is_sound or len(form) < SHORTEST:
             return False
         right = self.sounds.get(sound(form), form)
+        # Sources list lemmas, so their poça is no slip for the verb's form possa.
+        if word is not None and right not in vocabulary.spellings:
+            return False
         return may_be_meant(form, right) and (
             form in self._by_name
             or " " in right

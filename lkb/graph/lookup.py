@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lkb.graph.graphs import ALL, Graph, Graphs
 from lkb.graph.overlay import Overlay
 from lkb.graph.variety import Variety, parse_variety
-from lkb.graph.vocabulary import Reading, Vocabulary
+from lkb.graph.vocabulary import Reading, Vocabulary, checked_word
 from lkb.pos import NAMES, VERB, parse_pos
 from lkb.records import Entry, Link, Related, maker
 from lkb.relations import BY_CODE, HYPONYM, parse_relations
@@ -80,9 +80,17 @@ class Lookup:
         local = self.variety(variety)
         return local.spell if local else str
 
-    def readings(self, word: str, pos: int) -> tuple[Reading, ...]:
-        """Prefer readings in the wanted class, but a noun too can have verbs for answers."""
-        return self._readings(word, pos) or self._readings(word, 0)
+    def readings(self, word: str, pos: int, every: bool) -> tuple[Reading, ...]:
+        """Prefer readings in the wanted class, but a noun too can have verbs for answers.
+
+        `every` adds the word as a source writes it, even where that is taken for a slip.
+        """
+        found = self._readings(word, pos) or self._readings(word, 0)
+        if not every:
+            return found
+        form, known = checked_word(word), {entry for entry, _ in found}
+        entries = self._vocabulary.entries(word, 0)
+        return (*found, *((e, 0) for e in entries if e.word == form and e not in known))
 
     def ranked(
         self,
@@ -151,7 +159,7 @@ class Lookup:
         limit: int | None,
     ) -> list[Related]:
         wanted, codes, chosen = parse_pos(pos), parse_relations(relation), self._graphs.named(graph)
-        readings = self.readings(word, wanted)
+        readings = self.readings(word, wanted, doubtful or chosen is not ALL)
         # Merging readings drops some answers, so more than `limit` of each may be needed.
         best = limit if len(readings) == 1 else None
         answers = self.ranked(readings, codes, wanted, chosen, None, doubtful, best)
@@ -166,7 +174,7 @@ class Lookup:
                     # With nothing to filter or merge, the stored row is the result.
                     return self._database.answer_words(number, code)
         wanted, chosen = parse_pos(pos), self._graphs.named(graph)
-        readings = self.readings(word, wanted)
+        readings = self.readings(word, wanted, doubtful or chosen is not ALL)
         found = self.ranked(readings, frozenset([code]), wanted, chosen, None, doubtful)
         return list(dict.fromkeys([answer.word for answer in found]))
 
@@ -199,8 +207,8 @@ class Lookup:
         variety: str | None,
     ) -> list[Link]:
         wanted, codes, chosen = parse_pos(pos), parse_relations(relation), self._graphs.named(graph)
-        targets = {entry.id for entry, _ in self.readings(b, wanted)}
-        readings, spell = self.readings(a, wanted), self.speller(variety)
+        targets = {entry.id for entry, _ in self.readings(b, wanted, True)}
+        readings, spell = self.readings(a, wanted, True), self.speller(variety)
         links = []
         for reading in readings:
             joining = self._overlay.relations_to(reading[0].id, targets)

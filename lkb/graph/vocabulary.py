@@ -147,11 +147,17 @@ class _Reader:
         first, in_core = entries[0], [bits & LABELS["core"] for bits in self._labels(entries)]
         if first.word == form and in_core[0] and not first.core_only:
             return [e for e in entries if e.zipf > first.zipf - _MUCH_COMMONER]
-        if not any(in_core):
-            return list(entries)
-        kept = (e for e, core in zip(entries, in_core, strict=True) if core or e.word == form)
+        # A listed form with next to no votes is a source's slip: sábia, for the bird sabiá.
+        most = max(entry.votes for entry in entries)
+        kept = [
+            entry
+            for entry, core in zip(entries, in_core, strict=True)
+            if core
+            or self._overlay.changes_to(entry.id)
+            or (not 0 < entry.votes * _FEW_VOTES < most if entry.word == form else not any(in_core))
+        ]
         is_core = dict(zip(entries, in_core, strict=True))
-        return sorted(kept, key=lambda entry: not is_core[entry] and entry.votes < _FEW_VOTES)
+        return sorted(kept, key=lambda e: not is_core[e] and e.votes < _FEW_VOTES) or list(entries)
 
     def readings(self, text: str, pos: int) -> tuple[Reading, ...]:
         entries = self.entries(text, pos)

@@ -12,7 +12,7 @@ from lkb.senses.inventory import CACHED_WORDS, Inventory, split
 from lkb.storage.database import Database
 from lkb.storage.layout import FULL_CONFIDENCE, PARENT, USER_BIT, WORD_SEPARATOR, StoredSense
 
-_LEAST_CONFIDENCE = 0.3
+_LEAST_CONFIDENCE = 0.2
 _MARKED = frozenset({"informal", "dated", "vulgar", "offensive"})
 _SHARE_IN_USE = 0.7
 # The depths of WordNet 3.0's hierarchies, so that figures compare with other tools'.

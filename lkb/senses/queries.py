@@ -8,6 +8,7 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from lkb.errors import InputError
+from lkb.graph.graphs import ALL
 from lkb.graph.lookup import Answer, RelationNames, distinct
 from lkb.graph.variety import Variety
 from lkb.graph.vocabulary import checked_word
@@ -264,7 +265,7 @@ class _Senses:
         doubtful: bool,
     ) -> list[Answer]:
         wanted, codes, chosen = parse_pos(pos), parse_relations(relation), self._graphs.named(graph)
-        readings = self._lookup.readings(word, wanted)
+        readings = self._lookup.readings(word, wanted, doubtful or chosen is not ALL)
         answers = self._lookup.ranked(readings, codes, wanted, chosen, variety, doubtful)
         own = {self._lookup.speller(variety)(entry.word) for entry, _ in readings}
         return [answer for answer in answers if answer.word not in own] if variety else answers
@@ -376,13 +377,16 @@ class _Senses:
             )
 
     def _meetings(self, a: StoredSense, b: StoredSense) -> list[tuple[Ancestor, Ancestor]]:
-        """Return where two senses meet, as each reaches it. Synonyms meet at once."""
+        """Return the lowest places where two senses meet, as each reaches them."""
         above_b = {step.node.id: step for step in self._hierarchy.ancestors(b.id)}
         above_a = list(self._hierarchy.ancestors(a.id))
         own_a, own_b = above_a[0], above_b[b.id]
         if own_b.node.names[0] in own_a.node.names and own_a.node.names[0] in own_b.node.names:
             return [(own_a, own_b)]
-        return [(step, above_b[step.node.id]) for step in above_a if step.node.id in above_b]
+        met = [step for step in above_a if step.node.id in above_b]
+        higher = {link[0] for step in met for link in step.node.parents}
+        lowest = [step for step in met if step.node.id not in higher] or met
+        return [(step, above_b[step.node.id]) for step in lowest]
 
     def common_hypernym(
         self, a: str, b: str, senses: SenseChoices, pos: str | None, variety: str | None

@@ -73,7 +73,7 @@ def test_a_copy_made_by_sqlite_is_not_taken_for_damage(own_db, tmp_path, stateme
 
 
 def test_a_large_database_is_checked_once_for_each_change(own_db, monkeypatch):
-    checks, check = [], integrity._seal
+    checks, check = [], integrity._checksum
     monkeypatch.setattr(integrity, "_WORTH_REMEMBERING", 0)
     monkeypatch.setattr(integrity, "_checksum", lambda file: checks.append(1) or check(file))
     assert not integrity.is_broken(own_db) and not integrity.is_broken(own_db)

@@ -16,7 +16,7 @@ from lkb.storage.layout import FULL_CONFIDENCE, LABELS
 
 _WORDNET_STEP, _CORE_STEP = 0.97, 0.99
 _HYPERNYMS, _TOPMOST = 3, 3
-_LEAST_CHANCE, _LEAST_OVERLAP = 0.4, 0.15
+_LEAST_CHANCE, _SURE_OF_A_HEAD = 0.4, 0.75
 _DECISIVE = 8.0
 # A sense that is informal, or a name, is seldom what a definition means by a word.
 _MARKED, _ODDS_IF_MARKED = frozenset({"informal", "vulgar", "offensive", "dated", "name"}), -3.0
@@ -127,12 +127,9 @@ class Parents:
         chosen, chance = rivals.choose(inventory.parameters.parent, len(links.sense), bonus)
         # A further hypernym may be about another sense, so its own hypernyms are not inherited.
         is_clear = (chance >= _LEAST_CHANCE) & (ranks(links.sense) == 0)
-        # An induced sense must also have something in common with the sense that it picks.
-        is_chosen, overlap = rivals.sense == chosen[rivals.query], np.zeros(len(chosen))
-        overlap[rivals.query[is_chosen]] = rivals.features[is_chosen, 0]
-        is_clear &= (
-            (chance == 1) | (overlap >= _LEAST_OVERLAP) | np.isin(links.sense, list(inventory.core))
-        )
+        # The head of a phrase, as meio is of meio de transporte, is seldom in its first sense.
+        is_head = (links.sources == self._core_bit) & ~np.isin(links.sense, list(inventory.core))
+        is_clear &= ~is_head | (chance >= _SURE_OF_A_HEAD)
         is_clear |= np.isin(np.arange(len(chosen)), rivals.query[bonus > 0])
         confidence = links.confidence / FULL_CONFIDENCE * np.where(is_clear, chance, 1)
         columns = (

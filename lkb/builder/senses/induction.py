@@ -117,7 +117,9 @@ def prominence(items: Items, leader: np.ndarray, weight: np.ndarray) -> np.ndarr
     """Rank groups by their surest answer, as a figure of speech can have the most synonyms."""
     best = np.zeros(len(leader))
     np.maximum.at(best, leader, items.weight * (items.kind < 2))
-    return np.asarray(best + _WORTH_OF_SIZE * np.log1p(weight))
+    has_no_words = np.bincount(leader, items.kind != 1, len(leader)) == 0
+    # Hypernyms alone lead only where there is nothing else. What leads no group comes last.
+    return np.asarray(best + _WORTH_OF_SIZE * np.log1p(weight) - has_no_words - 9 * (weight == 0))
 
 
 def cluster(
@@ -137,14 +139,14 @@ def cluster(
         leader = leader[leader]
     worth = np.array([1, parameters.hypernym_weight, parameters.synset_weight / _ORDER_OF_A_SYNSET])
     weight = np.bincount(leader, items.weight * worth[items.kind], len(leader))
-    # A lone synonym, or synsets with no word to show for them, are no further sense.
-    words = np.bincount(leader, items.kind < 2, len(leader))
-    has_more = np.bincount(leader, minlength=len(leader)) > 1
-    is_sense = (weight >= parameters.least_weight) & (words > 0) & (has_more | (items.kind == 1))
+    # A lone synonym is no further sense, and nor are hypernyms alone, or synsets alone.
+    sizes = [np.bincount(leader, items.kind == kind, len(leader)) for kind in range(3)]
+    is_shown = (sizes[0] > 1) | (np.count_nonzero(sizes, axis=0) > 1)
+    is_sense = (weight >= parameters.least_weight) & is_shown
     # Each class keeps its best group unless that is faint, and a word always keeps its best.
     merit = prominence(items, leader, weight)
     firsts = best_of(items.word.astype(np.int64) << 4 | items.pos, merit)
-    is_sense[firsts[weight[firsts] >= parameters.least_weight / 2]] = True
+    is_sense[firsts[(weight[firsts] >= parameters.least_weight / 2) & (merit[firsts] > 0)]] = True
     is_sense[best_of(items.word, merit)] = True
     return leader, np.flatnonzero(is_sense), weight
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from lkb.builder.core import Entries, ResolvedSense, is_complete
+from lkb.builder.core import Entries, ResolvedSense, is_complete, is_only_slang
 from lkb.builder.senses.context import Bag, Context, ranks
 from lkb.builder.senses.induction import (
     Parameters,
@@ -103,6 +103,12 @@ class Inventory:
         known = np.bincount(leader, in_core, len(leader)) > 0
         is_new = ~known[leaders] & (weight[leaders] >= self.parameters.least_weight)
         leaders = leaders[is_new | ~np.isin(items.word[leaders], list(core))]
+        slang = [word for word, senses in core.items() if is_only_slang(senses)]
+        plain = np.flatnonzero(
+            np.isin(items.word, slang) & ~known & (weight >= self.parameters.least_weight / 2)
+        )
+        plain = plain[best_of(items.word[plain], weight[plain])]
+        leaders = np.union1d(leaders, plain)
 
         listed = [(word, sense) for word, senses in core.items() for sense in senses]
         has_senses = {*core, *items.word[leaders].tolist()}
@@ -121,7 +127,11 @@ class Inventory:
         weights = np.concatenate([[np.inf] * len(listed), weight[leaders], [0.5] * len(defined)])
         merit = np.where(np.isinf(weights), weights, 0)
         merit[len(listed) :][: len(leaders)] = prominence(items, leader, weight)[leaders]
-        order = np.lexsort((-merit, word))
+        # A strong plain sense goes before the core's slang.
+        leads = np.isin(leaders, plain) & (weight[leaders] >= self.parameters.least_weight)
+        first = np.zeros(len(word), bool)
+        first[len(listed) :][: len(leaders)] = leads
+        order = np.lexsort((-merit, ~first, word))
         order = order[(ranks(word[order]) < _MOST_SENSES) | (order < len(listed))]
         place = np.full(len(word) + 1, -1)
         place[order] = np.arange(len(order))
@@ -142,7 +152,13 @@ class Inventory:
         }
         last = place[len(word) - len(defined) : -1].tolist()
         self.definitions = dict(zip(last, defined, strict=True))
-        self._stray_hypernyms = items.edge[(item_sense < 0) & (items.kind == 1) & ~known[leader]]
+        # The surest group of hypernyms is a word's own, unless one of its senses has some.
+        upward = np.flatnonzero(items.kind == 1)
+        surest = upward[
+            best_of(items.word[upward], items.weight[upward] + (item_sense[upward] >= 0))
+        ]
+        is_own = np.isin(leader, leader[surest]) | known[leader] | (item_sense >= 0)
+        self._stray_hypernyms = items.edge[(items.kind == 1) & ~is_own]
         return Placed(item_sense[kept], items.edge[kept], items.bag[kept])
 
     def _attach(
