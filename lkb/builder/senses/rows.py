@@ -26,7 +26,7 @@ from lkb.storage.layout import (
 
 _MEMBERS, _HYPERNYMS = 12, 3
 # A source's synonym joins a core sense only if it is this likely to be right and to belong there.
-_SURE_MEMBER = 0.7
+_SURE_MEMBER = 0.72
 _SURE_NAME = 800
 _FIRST_CORE_SENSE, _PER_CORE_SENSE, _LEAST_CORE_SENSE = 990, 20, 800
 _MOST_FOR_AN_INDUCED_SENSE = 0.9
