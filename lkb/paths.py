@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 StrPath = str | os.PathLike[str]
+Stamp = tuple[int, int, int] | None
 
 _PACKAGE = Path(__file__).parent
 # A wheel holds data/ and migrations/ inside the package; a checkout holds them beside it.
@@ -43,3 +44,12 @@ def cache_path() -> Path:
     from platformdirs import user_cache_path
 
     return user_cache_path("lkb-pt", appauthor=False)
+
+
+def stamp(path: str) -> Stamp:
+    """Return what changes when a file is replaced, or None if it is not there."""
+    try:
+        status = os.stat(path)  # noqa: PTH116 (pathlib would triple the cost)
+    except OSError:
+        return None
+    return status.st_ino, status.st_mtime_ns, status.st_size

@@ -23,8 +23,10 @@ if TYPE_CHECKING:
     from sts.results import Check as Check
     from sts.results import Entailment as Entailment
     from sts.results import Explanation as Explanation
+    from sts.search.calibration import calibrate as calibrate
     from sts.search.duplicates import dedupe as dedupe
     from sts.search.index import Index as Index
+    from sts.search.joining import join as join
     from sts.search.rows import Hit as Hit
 
 # Each name is imported on first use, so that `import sts` and the command line start at once.
@@ -38,6 +40,7 @@ _MODULES = {
     "PairFeatures": "papers.pair_features",
     "Scorer": "models.scorer",
     "augment": "augmentation",
+    "calibrate": "search.calibration",
     "check": "models.checking",
     "check_all": "models.checking",
     "cosine_plus": "models.overlap.measures",
@@ -45,6 +48,7 @@ _MODULES = {
     "embed": "models.shipped.embedder",
     "evaluate": "evaluation.run",
     "jaccard_plus": "models.overlap.measures",
+    "join": "search.joining",
     "load": "models.loading",
     "read_labelled": "datasets.labelled_files",
     "relation_counts": "models.overlap.relation_counts",

@@ -1,6 +1,5 @@
 """One database file with one state of the user's edits, and everything derived from them."""
 
-import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, lru_cache, partial, wraps
@@ -11,7 +10,7 @@ from lkb.graph.graphs import Graphs
 from lkb.graph.lookup import Lookup, RelationNames
 from lkb.graph.overlay import Overlay
 from lkb.graph.vocabulary import Vocabulary
-from lkb.paths import edits_path
+from lkb.paths import edits_path, stamp
 from lkb.pos import parse_pos
 from lkb.records import Edit
 from lkb.relations import parse_relations
@@ -24,19 +23,9 @@ if TYPE_CHECKING:
 
 Derived = TypeVar("Derived")
 Arguments = ParamSpec("Arguments")
-Stamp = tuple[int, int, int] | None
 _CACHED_SELECTIONS = 16
 _CACHED_ROUTES = 6  # Each has its own index of words, of up to 20 MB.
 _CACHED_WORD_LISTS, _CACHED_RESULTS = 1 << 14, 1 << 10
-
-
-def stamp(path: str) -> Stamp:
-    """Return what changes when a file is replaced, or None if it is not there."""
-    try:
-        status = os.stat(path)  # noqa: PTH116 (pathlib would triple the cost)
-    except OSError:
-        return None
-    return status.st_ino, status.st_mtime_ns, status.st_size
 
 
 def _selection(

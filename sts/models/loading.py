@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lkb.errors import LkbError, ModelError
-from lkb.graph.snapshot import Stamp, stamp
 from lkb.io.files import INCOMING, finish_replacing, naming
-from lkb.paths import DATA, StrPath, expanded
+from lkb.paths import DATA, Stamp, StrPath, expanded, stamp
 from sts.models.folder import MANIFEST, read_manifest
 from sts.models.systems import DEFAULT_MODEL, SHIPPED, SYSTEMS, system_module
 from sts.network import Network, open_network

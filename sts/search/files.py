@@ -1,7 +1,6 @@
-"""Indexing, searching and grouping the rows of files, for the commands."""
+"""Indexing, searching and joining the rows of files, for the commands."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 from lkb.errors import InputError
@@ -13,7 +12,7 @@ from sts.datasets.checks import checked_text
 from sts.datasets.pair_files import TEXT
 from sts.search import storage
 from sts.search.index import MAX_QUERY_CHARACTERS, Index
-from sts.search.rows import HIT_COLUMNS, Hit
+from sts.search.rows import Hit, hit_columns
 
 
 class Output(NamedTuple):
@@ -25,58 +24,52 @@ class Output(NamedTuple):
 
 
 def index_files(
-    files: Sequence[StrPath], folder: StrPath, add: bool, table: TableOptions
-) -> tuple[Index, list[str]]:
-    """Save an index of the files' rows, after those of the index in `folder` if `add`."""
+    index: Index, files: Sequence[StrPath], folder: StrPath, table: TableOptions
+) -> list[str]:
+    """Add the files' rows to an index and save it. Return notes on what was skipped."""
     refuse_overwriting(storage.index_file(folder), files)
-    with storage.taking_turns(folder) if add and storage.revision(folder) else nullcontext():
-        index = Index.load(folder) if add else Index()
-        notes = [note for file in files for note in index.add_file(file, table, True)]
-        if not len(index):
-            raise InputError("there is no text to index")
-        index.save(folder)
-    return index, notes
-
-
-def _hit_columns(index: Index) -> list[str]:
-    return distinct_names([*HIT_COLUMNS, *index.columns])
+    notes: list[str] = []
+    for file in files:
+        index.add_file(file, table, show_progress=True, say=notes.append)
+    if not len(index):
+        raise InputError("there is no text to index")
+    index.save(folder)
+    return notes
 
 
 def _hit_row(index: Index, hit: Hit) -> list[Any]:
-    return [hit.text, hit.score, hit.position, *map(hit.fields.get, index.columns)]
+    return [hit.text, hit.score, hit.position, *map(hit.fields.get, index.columns), hit.mismatch]
 
 
-def _texts_and_cells(
-    path: StrPath, options: TableOptions, limit: int
-) -> tuple[list[str], list[list[Any]], Table]:
-    """Return each row's text, which may be empty, and cells, and the table that was read."""
-    with read_table(path, [TEXT], options) as table:
-        texts, rows = [], []
-        for row, text in table.checked(lambda text: text and checked_text(text, limit=limit)):
-            texts.append(text or "")
-            rows.append(row.cells)
-        return texts, rows, table
+def listed(index: Index, hits: Sequence[Hit | None]) -> Output:
+    rows = [_hit_row(index, hit) for hit in hits if hit]
+    return Output(hit_columns(index.columns), iter(rows), [] if rows else ["No match."])
 
 
-def search_one(index: Index, query: str, limit: int, threshold: float) -> Output:
-    rows = [_hit_row(index, hit) for hit in index.search(query, limit, threshold)]
-    return Output(_hit_columns(index), iter(rows), [] if rows or not limit else ["No match."])
+class Queries(NamedTuple):
+    """A table of queries. A row's query may be empty."""
 
+    texts: list[str]
+    cells: list[list[Any]]
+    table: Table
 
-def search_file(
-    index: Index, path: StrPath, options: TableOptions, limit: int, threshold: float
-) -> Output:
-    """Repeat each row of queries for each of its hits. One with no hit stays, with empty cells."""
-    queries, rows, table = _texts_and_cells(path, options, MAX_QUERY_CHARACTERS)
-    added = ["match", *_hit_columns(index)[1:]]
+    @classmethod
+    def read(cls, path: StrPath, options: TableOptions) -> "Queries":
+        with read_table(path, [TEXT], options) as table:
+            read = list(table.checked(lambda t: t and checked_text(t, limit=MAX_QUERY_CHARACTERS)))
+        return cls([text or "" for _, text in read], [row.cells for row, _ in read], table)
 
-    def answered() -> Iterator[list[Any]]:
-        for query, cells in zip(queries, rows, strict=True):
-            hits = index.search(query, limit, threshold) if query else []
-            for found in [_hit_row(index, hit) for hit in hits] or [[None] * len(added)]:
-                yield cells + found
+    def beside(self, index: Index, found: Iterator[Sequence[Hit | None]]) -> Output:
+        """Repeat each row for each of its hits. One with no hit stays, with empty cells."""
+        added = ["match", *hit_columns(index.columns)[1:]]
 
-    return Output(distinct_names(table.columns + added), answered(), table.notes)
+        def rows() -> Iterator[list[Any]]:
+            for cells, hits in zip(self.cells, found, strict=True):
+                for more in [_hit_row(index, hit) for hit in hits if hit] or [[None] * len(added)]:
+                    yield cells + more
+
+        columns = distinct_names(self.table.columns + added)
+        return Output(columns, rows(), self.table.notes, None, self.table)
 
 
 def check_savable(out: StrPath | None, output_format: str | None) -> None:

@@ -71,11 +71,6 @@ _KINDS = {
 }
 _PATTERNS = [re.compile(rf"\b(?:{pattern})") for pattern, _ in _KINDS.values()]
 _CUES = [frozenset(cues.split()) for _, cues in _KINDS.values()]
-_CUE_BITS = {
-    cue: sum(1 << bit for bit, cues in enumerate(_CUES) if cue in cues)
-    for cues in _CUES
-    for cue in cues
-}
 
 
 def kinds_of(words: list[Word]) -> int:
@@ -84,6 +79,7 @@ def kinds_of(words: list[Word]) -> int:
     return sum(1 << bit for bit, pattern in enumerate(_PATTERNS) if pattern.search(text))
 
 
-def cue_bits(word: Word) -> int:
-    """Return the kinds of question that a word stands for, as bits."""
-    return _CUE_BITS.get(word.text) or _CUE_BITS.get(word.lemma, 0)
+def cues_like(word: Word) -> list[str]:
+    """Return the other words that stand for the same kind of question."""
+    own = {word.text, word.lemma}
+    return sorted({cue for cues in _CUES if own & cues for cue in cues - own})

@@ -1,57 +1,176 @@
-"""From a candidate's features, and a similarity model's second opinion, to its score."""
+"""From the candidates' features, and a similarity model's opinion, to each one's chance of being right.
+
+There are three fitted steps, whose weights `python -m sts.recipe.search` writes: features give
+points, the model adjusts the points of the leaders, and the winner's lead and evidence give its
+chance.
+"""
 
 import json
 from collections.abc import Mapping
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lkb.paths import DATA
-from sts.datasets.checks import Pair
+from sts.alignment.words import FUNCTION_WORDS
 from sts.models.scorer import Scorer
-from sts.search.retrieval import Candidates
+from sts.results import NONE
+from sts.search.differences import Comparer
+from sts.search.mismatch import DIFFERENT, conflict, shares_only_a_frame
+from sts.search.questions import FRAME_WORDS
+from sts.search.retrieval import Candidates, Collection, same_words
 
 WEIGHTS_FILE = DATA / "search.json"
-RERANKED = 8
-# The models learned from sentences, and would take seconds over eight documents.
+# The model reads the leaders: at most so many, within so many points of the first.
+_MOST_RERANKED, _WITHIN_REACH = 4, 2.0
+# The models learned from sentences, and would take seconds over documents.
 _MOST_CHARACTERS_RERANKED = 1000
 # A score of 1 is kept for the query's own words.
 _MOST_FOR_OTHER_WORDS = 0.9999
+_CLASH_POINTS, _SHARE_IF_MARKED = 3.0, 0.2
+_LEAST_SHARED, _MOST_MARKED = 0.35, 20
+
+Weights = Mapping[str, float]
+
+
+class Ranked(NamedTuple):
+    place: int
+    """Among the candidates."""
+    score: float
+    mismatch: str | None
 
 
 @cache
-def _weights() -> Any:
+def fitted() -> Any:
     return json.loads(WEIGHTS_FILE.read_bytes())
 
 
-def evidence(found: Candidates, weights: Mapping[str, float]) -> np.ndarray:
-    return np.asarray(sum(weights[name] * values for name, values in found.features.items()))
+def kind_of(found: Candidates) -> str:
+    """Name the weights that suit these candidates."""
+    if "group alike" in found.features:
+        return "groups"
+    return "rows" if "sentence vectors alike" in found.features else "words"
 
 
-def _log_odds(points: np.ndarray, pairs: list[Pair], scorer: Scorer | None) -> np.ndarray:
-    lines = _weights()["log odds"]
-    log_odds: np.ndarray = lines["none"]["intercept"] + lines["none"]["features"] * points
-    if scorer is not None:
-        short = [
-            n for n, pair in enumerate(pairs) if max(map(len, pair)) <= _MOST_CHARACTERS_RERANKED
+def weighed(features: Mapping[str, Any], weights: Weights) -> Any:
+    return np.array([weights.get(name, 0) for name in features]) @ np.array([*features.values()])
+
+
+def leaders(points: np.ndarray) -> np.ndarray:
+    order = np.argsort(-points, kind="stable")[:_MOST_RERANKED]
+    return order[points[order] >= points.max() - _WITHIN_REACH]
+
+
+def opinions(found: Candidates, places: np.ndarray, scorer: Scorer | None) -> dict[str, np.ndarray]:
+    """Return what the model says of these candidates, or nothing if it cannot read them."""
+    pairs = [(found.query.text, found.texts[place].text) for place in places]
+    if (
+        scorer is None
+        or max(len(text) for pair in pairs for text in pair) > _MOST_CHARACTERS_RERANKED
+    ):
+        return {}
+    said = scorer.predict(pairs)
+    chances, denied = said.probabilities, said.contradictions
+    return {
+        "model's score": said.scores - 3,
+        "model's entailment": (said.scores - 1) / 4 if chances is None else 1 - chances[:, NONE],
+        "no contradiction": np.zeros(len(pairs)) if denied is None else -denied,
+    }
+
+
+def blended(
+    points: np.ndarray, first: np.ndarray, said: Mapping[str, Any], by: Weights
+) -> np.ndarray:
+    """Add the model's points to the leaders'. The others get the fewest that it gave."""
+    if not said:
+        return points.copy()
+    added = weighed(said, by)
+    found: np.ndarray = by.get("points", 0) * points + added.min()
+    found[first] += added - added.min()
+    return found
+
+
+def evidence(
+    found: Candidates, points: np.ndarray, first: np.ndarray, said: Mapping[str, np.ndarray]
+) -> dict[str, float]:
+    """Return what tells whether the candidate with most points is right."""
+    best = int(points.argmax())
+    words = found.texts[best].words
+    rivals = [n for n, text in enumerate(found.texts) if n == best or text.words != words]
+    read = int((first == best).argmax())
+    return {
+        "intercept": 1.0,
+        "lead": -float(np.log(np.exp(points[rivals] - points[best]).sum())),
+        **{name: values.item(best) for name, values in found.features.items()},
+        **{name: values.item(read) for name, values in said.items()},
+    }
+
+
+def mismatch(
+    found: Candidates, place: int, collection: Collection, comparer: Comparer, implied: bool
+) -> str | None:
+    """`implied` says that a model takes the two texts for the same."""
+    if found.features["all words covered"][place] < _LEAST_SHARED:
+        return None
+    differences = comparer.compare(found.query.text, found.texts[place].text)
+    mark = conflict(differences, comparer)
+    if not mark and not implied and shares_only_a_frame(differences, comparer):
+        mark = DIFFERENT
+    if mark and collection.groups is not None:
+        # An entry may cover both, as `ativar` and `desativar` can be.
+        others = [
+            text
+            for text in collection.phrasings(found.rows[place])
+            if text is not found.texts[place]
         ]
-        # A user's own model is trusted as far as the best shipped one.
-        line = lines.get(scorer.system, lines["accurate"])
-        log_odds[short] = line["intercept"] + line["features"] * points[short]
-        log_odds[short] += line["model"] * scorer.score_pairs([pairs[n] for n in short])
-    return log_odds
+        lemmas = {word.lemma for text in others for word in text.words}
+        own = [item.word.lemma for item in differences.only_a]
+        if own and lemmas.issuperset(own):
+            return None
+        # A word that the other phrasings do without is an example, as a time or a place is.
+        replaced = {item.word.lemma for item in differences.only_b} - FUNCTION_WORDS - FRAME_WORDS
+        keeping = sum(not replaced.isdisjoint(w.lemma for w in text.words) for text in others)
+        if mark == DIFFERENT and 2 * keeping < len(others):
+            return None
+    return mark
 
 
 def ranked(
-    query: str, found: Candidates, scorer: Scorer | None, limit: int
-) -> list[tuple[int, float]]:
-    """Return the places among the candidates of the best ones, with their scores."""
-    points = evidence(found, _weights()["features"])
-    best = np.lexsort((-points, ~found.identical))[: max(limit, RERANKED)]
-    log_odds = _log_odds(points[best], [(query, found.texts[n]) for n in best], scorer)
-    scores = np.minimum(1 / (1 + np.exp(-log_odds)), _MOST_FOR_OTHER_WORDS)
-    scores[found.identical[best]] = 1
-    verbatim = np.array([found.texts[n] == query for n in best])
-    order = np.lexsort((-log_odds, ~verbatim, -scores))[:limit]
-    return list(zip(best[order].tolist(), scores[order].round(4).tolist(), strict=True))
+    found: Candidates,
+    collection: Collection,
+    comparer: Comparer,
+    scorer: Scorer | None,
+    limit: int,
+    by_kind: Any = None,
+) -> list[Ranked]:
+    """`by_kind` has the weights, if they are not the shipped ones."""
+    weights, query = (by_kind or fitted())[kind_of(found)], found.query
+    points = weighed(found.features, weights["points"])
+    exact = [n for n, text in enumerate(found.texts) if same_words(query.words, text.words)]
+    exact.sort(key=lambda n: found.texts[n].text != query.text)
+    first = leaders(points)
+    said = {} if exact else opinions(found, first, scorer)
+    # A user's own model is trusted as far as the best shipped one.
+    line = (
+        weights.get(scorer.system, weights.get("accurate")) if scorer and said else weights["none"]
+    )
+    points = blended(points, first, said, line.get("blend", {}))
+    points[exact] = points.max() + _CLASH_POINTS
+    implied = first[said["model's entailment"] > 0.5].tolist() if said else []
+    order = np.argsort(-points, kind="stable")[: max(limit, 2)].tolist()
+    marks = {
+        place: mismatch(found, place, collection, comparer, place in implied)
+        for place in order[:_MOST_MARKED]
+        if place not in exact
+    }
+    points[[place for place, mark in marks.items() if mark and mark != DIFFERENT]] -= _CLASH_POINTS
+    order = exact + sorted(set(order) - set(exact), key=lambda place: (-points[place], place))
+
+    log_odds = weighed(evidence(found, points, first, said), line["chance"])
+    scores = np.exp(np.minimum(points[order] - points[order[0]], 0)) / (1 + np.exp(-log_odds))
+    scores[[bool(marks.get(place)) for place in order]] *= _SHARE_IF_MARKED
+    scores = np.minimum.accumulate(scores).clip(0, _MOST_FOR_OTHER_WORDS)
+    scores[: len(exact)] = 1
+    pairs = zip(order[:limit], scores.round(4).tolist(), strict=False)
+    return [Ranked(place, score, marks.get(place)) for place, score in pairs]

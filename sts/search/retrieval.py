@@ -1,43 +1,39 @@
 """From a query to its candidates and their features, in one state of an index."""
 
-import math
-from bisect import bisect_right
-from collections.abc import Callable, Iterator
-from itertools import accumulate
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lkb.memo import Memo
 from lkb.morphology.normal_form import unaccented
-from sts.alignment.lexicon import NO_VECTOR
+from lkb.text.tokens import sentences
 from sts.alignment.words import Word
-from sts.search.acronyms import acronym_stand_ins
-from sts.search.analysis import shared_analyser
-from sts.search.expansion import Expander, StandIn
-from sts.search.likeness import Words
-from sts.search.matching import question_features, word_features
-from sts.search.questions import kinds_of
-from sts.search.segment import Segment
+from sts.search.acronyms import acronym_expansions
+from sts.search.contents import Contents, embed_messages
+from sts.search.expansion import Expander, Expansion
+from sts.search.features import Reading, word_features
+from sts.search.groups import Groups
+from sts.search.nearest import Vectors, largest
+from sts.search.postings import Coverage, Postings, Wordings
+from sts.search.rows import parse_fields
+from sts.search.terms import searched, shared_reader
 
-_BY_TERMS, _BY_VECTOR = 30, 15
-# Counting as if there were more texts keeps the weights sensible in an index of a few.
-_UNSEEN_TEXTS = 20
-_RARITY_POWER = 0.8
-_LEAST_WORTH_SEARCHED = 0.45
-_SLIP_LENGTHS = range(4, 40)
-_WORD_PAIRS_AT_A_TIME, _WORD_PAIRS_FOR_A_TEXT = 2_000_000, 1_000_000
+_BY_TERMS, _BY_VECTOR, _BY_OTHER_COLUMNS = 12, 8, 4
+_TYPO_LENGTHS, _COMMON_ZIPF = range(3, 40), 4.5
+_REMEMBERED_TEXTS, _MOST_SENTENCES, _PHRASINGS_READ = 20_000, 6, 2
 
 
 class Candidates(NamedTuple):
-    positions: list[int]
-    texts: list[str]
+    """One for each entry: a group's closest row, or a row on its own."""
+
+    query: Reading
+    rows: list[int]
+    texts: list[Reading]
     features: dict[str, np.ndarray]
-    identical: np.ndarray
-    """Whether each has the query's own words, whatever their case, spelling and punctuation."""
 
 
-def _same(query: list[Word], other: list[Word]) -> bool:
+def same_words(query: list[Word], other: list[Word]) -> bool:
     """A query may lack accents, but not have others: `e` can be `é`, and `avó` is not `avô`."""
     return len(query) == len(other) and all(
         ours.text in (theirs.text, unaccented(theirs.text))
@@ -45,90 +41,148 @@ def _same(query: list[Word], other: list[Word]) -> bool:
     )
 
 
-def _likest_stretch(query: Words, words: list[Word]) -> list[Word]:
-    """Return all of `words` or, if that is too much to compare, where the query's weigh most."""
-    size = _WORD_PAIRS_FOR_A_TEXT // len(query.tokens)
-    if len(words) <= size:
-        return words
-    weights, term = dict(zip(query.terms, query.weights, strict=True)), shared_analyser().term
-    sums = np.cumsum([0, *(weights.get(term(word.lemma), 0) for word in words)])
-    start = (sums[size:] - sums[:-size]).argmax()
-    return words[start : start + size]
+def _query_vector(text: str) -> np.ndarray:
+    """In a message of several sentences, the last question counts as much as the whole."""
+    found = sentences(text)
+    asked = [one.text for one in found if one.text.endswith("?") and one.text.count(" ") > 2]
+    vector = embed_messages([text, *asked[-1:]] if len(found) > 1 else [text]).sum(0)
+    return np.asarray(vector / np.linalg.norm(vector))
 
 
 class Collection:
-    """The segments of an index, searched as one."""
+    """An index's contents, ready to be searched. Threads may share it."""
 
-    def __init__(self, segments: tuple[Segment, ...]) -> None:
-        self.segments = segments
-        *self._firsts, self.size = accumulate((s.texts.size for s in segments), initial=0)
-        self._rarity = Memo(self._inverse_frequency).__getitem__
+    def __init__(self, contents: Contents, grouped: bool) -> None:
+        self.contents = contents
+        self.groups = Groups(contents.labels, contents.main.vectors) if grouped else None
+        self.entries = contents.size if self.groups is None else self.groups.size
 
-    def locate(self, position: int) -> tuple[Segment, int]:
-        number = bisect_right(self._firsts, position) - 1
-        return self.segments[number], position - self._firsts[number]
+    @cached_property
+    def _postings(self) -> tuple[Postings, Postings, Postings | None]:
+        """By row, by entry, and by entry for the other columns."""
+        main, also = self.contents.main, self.contents.also
+        rows, owners = Postings(main.terms), self.groups and self.groups.of_row
+        entries = rows if owners is None else Postings(main.terms, owners)
+        return rows, entries, also and Postings(also.terms, owners)
 
-    def _inverse_frequency(self, term: str) -> float:
-        texts = sum(end - start for start, end in (s.postings.span(term) for s in self.segments))
-        return math.pow(math.log(1 + (self.size + _UNSEEN_TEXTS) / (texts + 1)), _RARITY_POWER)
+    @cached_property
+    def _readings(self) -> Memo[int, Reading]:
+        texts, rarity = self.contents.texts, self._postings[1].rarity
+        # Long texts take more room.
+        room = _REMEMBERED_TEXTS * 100 // max(100, len(texts.data) // texts.size)
+        return Memo(lambda row: Reading.of(texts.at(row), rarity), room)
 
-    def _slips(self, query: Words) -> Iterator[tuple[str, float]]:
-        absent = self._rarity("")
-        for term, row in zip(query.terms, query.records["row"], strict=True):
-            plausible = len(term) in _SLIP_LENGTHS and term.isalpha()
-            if plausible and (row == NO_VECTOR or self._rarity(term) == absent):
-                for segment in self.segments:
-                    for other, likeness in segment.postings.like(term):
-                        yield other, likeness**2
+    def rows_of(self, row: int) -> list[int]:
+        """Return the rows of the entry that a row belongs to."""
+        return [row] if self.groups is None else self.groups.rows(self.groups.of_row[row]).tolist()
 
-    def _search_terms(self, query: Words, stand_ins: list[StandIn]) -> list[tuple[str, float]]:
-        weights = dict(zip(query.terms, query.weights.tolist(), strict=True))
-        by_place = query.weights[query.tokens].tolist()
-        others = [(term, likeness * self._rarity(term)) for term, likeness in self._slips(query)]
-        for start, end, terms, worth in stand_ins:
-            if worth >= _LEAST_WORTH_SEARCHED:
-                # A rare synonym must not count for more than the word that it stands for.
-                ceiling = max(by_place[start:end])
-                others += [
-                    (t, worth**2 * min(self._rarity(t), ceiling) / len(terms)) for t in terms
-                ]
-        for term, weight in others:
-            weights[term] = max(weight, weights.get(term, 0))
-        return list(weights.items())
+    def phrasings(self, row: int) -> list[Reading]:
+        return [self._readings[other] for other in self.rows_of(row)]
 
-    def _found(self, finder: Callable[[Segment], np.ndarray]) -> dict[int, str]:
-        return {
-            first + place: segment.texts.at(place)
-            for first, segment in zip(self._firsts, self.segments, strict=True)
-            for place in finder(segment).tolist()
-        }
+    def fields(self, row: int) -> dict[str, Any]:
+        """An answer may be written once for a whole group, so empty cells are filled from it."""
+        fields = parse_fields(self.contents.fields.at(row))
+        for other in self.rows_of(row)[:1] if self.groups else ():
+            first = parse_fields(self.contents.fields.at(other))
+            fields |= {name: cell for name, cell in first.items() if fields.get(name) in (None, "")}
+        return fields
 
-    def _by_terms(self, query: Words, stand_ins: list[StandIn], limit: int) -> dict[int, str]:
-        terms, count = self._search_terms(query, stand_ins), max(_BY_TERMS, limit)
-        return self._found(lambda segment: segment.postings.best(terms, segment.texts.size, count))
-
-    def candidates(self, text: str, expander: Expander, limit: int) -> Candidates:
-        analyser = shared_analyser()
-        words = analyser.read(text)
-        query, stand_ins = Words.of([words], self._rarity), expander.stand_ins(words)
-        [vector] = analyser.vectors([words])
-        found = self._by_terms(query, stand_ins, limit)
-        found |= self._found(lambda segment: segment.cells.nearest(vector, max(_BY_VECTOR, limit)))
-        if acronyms := acronym_stand_ins(words, [text, *found.values()]):
-            stand_ins += acronyms
-            found |= self._by_terms(query, stand_ins, limit)
-        positions = sorted(found)
-        texts = [found[position] for position in positions]
-
-        read = list(map(analyser.read, texts))
-        compared = [_likest_stretch(query, other) for other in read]
-        step = max(1, _WORD_PAIRS_AT_A_TIME // (max(len(words), 100) * max(map(len, compared))))
-        parts = [
-            word_features(query, stand_ins, Words.of(compared[start : start + step], self._rarity))
-            for start in range(0, len(read), step)
+    def _typos(self, query: Reading) -> list[Expansion]:
+        postings, zipf = self._postings[0], shared_reader().lexicon.zipf
+        return [
+            Expansion(place, place + 1, postings.like(name))
+            for place, (name, word) in enumerate(zip(query.terms, query.words, strict=True))
+            if name not in postings or word.suspect
+            if len(name) in _TYPO_LENGTHS and name.isalpha() and zipf(word.text) < _COMMON_ZIPF
         ]
-        joined = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-        joined |= question_features(kinds_of(words), np.array(list(map(kinds_of, read))))
-        return Candidates(
-            positions, texts, joined, np.array([_same(words, other) for other in read])
-        )
+
+    @staticmethod
+    def _wordings(query: Reading, expansions: list[Expansion]) -> list[tuple[Wordings, float]]:
+        found: dict[int, Wordings] = {n: (((query.terms[n],), 1.0),) for n in searched(query.words)}
+        for start, end, wordings in expansions:
+            for place in range(start, end):
+                if place in found:
+                    found[place] += wordings
+        return list({own: query.salience.item(place) for place, own in found.items()}.items())
+
+    def _entries_of(self, rows: np.ndarray) -> list[int]:
+        entries: list[int] = (rows if self.groups is None else self.groups.of_row[rows]).tolist()
+        return entries
+
+    def _nearest(self, vectors: Vectors | None, vector: np.ndarray, count: int) -> list[int]:
+        if vectors is None:
+            return []
+        [rows] = vectors.nearest(vector[None], count)[1]
+        return self._entries_of(rows[rows >= 0])
+
+    def _closest_rows(
+        self, entries: list[int], words: Coverage, vector: np.ndarray | None
+    ) -> list[list[int]]:
+        """Return the phrasings of each entry that are most like the query, the closest first."""
+        if self.groups is None:
+            return [[entry] for entry in entries]
+        found, vectors = [], self.contents.main.vectors
+        for rows in map(self.groups.rows, entries):
+            scores = words.scores(rows)
+            if vectors is not None and vector is not None:
+                scores = scores + 2 * vectors.at(rows) @ vector
+            found.append(rows[np.argsort(-scores, kind="stable")[:_PHRASINGS_READ]].tolist())
+        return found
+
+    def _cosines(
+        self, vectors: Vectors | None, entries: list[int], vector: np.ndarray
+    ) -> np.ndarray:
+        if vectors is None:
+            return np.zeros(len(entries))
+        if self.groups is None:
+            return np.asarray(vectors.at(np.array(entries)) @ vector)
+        return np.array([(vectors.at(self.groups.rows(n)) @ vector).max() for n in entries])
+
+    def candidates(self, text: str, expander: Expander, limit: int, by_vector: bool) -> Candidates:
+        by_row, by_entry, by_other = self._postings
+        main, also, groups = self.contents.main, self.contents.also, self.groups
+        query = Reading.of(text, by_entry.rarity)
+        expansions = expander.expansions(query.words) + self._typos(query)
+        wordings = self._wordings(query, expansions)
+        words = by_row.coverage(wordings)
+        found = set(self._entries_of(words.best(max(_BY_TERMS, limit))))
+        texts = [self._readings[row].initials for row in found] if groups is None else []
+        if acronyms := acronym_expansions(query.initials, texts):
+            expansions += acronyms
+            words = by_row.coverage(wordings := self._wordings(query, expansions))
+            found.update(self._entries_of(words.best(_BY_TERMS)))
+
+        by_entries: dict[str, np.ndarray] = {}
+        vector = _query_vector(text) if by_vector else None
+        if by_other is not None:
+            by_entries["other columns cover"] = by_other.coverage(wordings).of_query
+            found.update(largest(by_entries["other columns cover"], _BY_OTHER_COLUMNS).tolist())
+        if groups is not None:
+            by_entries["group covers"] = by_entry.coverage(wordings).of_query
+            found.update(
+                largest(by_entries["group covers"], max(_BY_OTHER_COLUMNS, limit)).tolist()
+            )
+        if vector is not None:
+            found.update(self._nearest(main.vectors, vector, max(_BY_VECTOR, limit)))
+            found.update(self._nearest(also and also.vectors, vector, _BY_OTHER_COLUMNS))
+            if groups is not None:
+                by_entries["group alike"] = groups.likeness(vector)
+                found.update(largest(by_entries["group alike"], _BY_VECTOR).tolist())
+
+        entries = sorted(found)
+        closest = self._closest_rows(entries, words, vector)
+        read = [self._readings[row] for rows in closest for row in rows]
+        features, rows = word_features(query, expansions, read), [own[0] for own in closest]
+        if groups is not None:
+            starts = np.cumsum([0, *map(len, closest[:-1])])
+            features = {name: np.maximum.reduceat(v, starts) for name, v in features.items()}
+        features |= {name: values[entries] for name, values in by_entries.items()}
+        if vector is not None:
+            features["sentence vectors alike"] = self._cosines(main.vectors, entries, vector)
+            if also is not None:
+                cosines = self._cosines(also.vectors, entries, vector)
+                # An entry without other texts is neither helped nor harmed.
+                filled = cosines[cosines != 0]
+                mean = filled.mean() if len(filled) else 0
+                features["other columns alike"] = (cosines - mean) * (cosines != 0)
+        return Candidates(query, rows, [self._readings[row] for row in rows], features)

@@ -9,16 +9,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lkb.errors import InputError
-from lkb.io.tables.read import SAMPLE_ROWS, TableOptions, distinct_names, read_table
-from lkb.io.tables.roles import cell_text, is_prose, named_positions
-from lkb.io.tables.write import to_json
+from lkb.io.tables.read import SAMPLE_ROWS, Role, TableOptions, distinct_names, read_table
+from lkb.io.tables.roles import cell_text, header_key, is_prose, named_positions
 from lkb.paths import StrPath
 from sts.datasets.checks import checked_text
 from sts.datasets.pair_files import TEXT
 
-HIT_COLUMNS = ("text", "score", "position")
-
 Rows = Iterable[str] | Iterable[Mapping[Any, Any]]
+Row = tuple[str, dict[str, Any]]
+"""A text, and the row's other columns."""
+
+
+def hit_columns(others: Iterable[str]) -> list[str]:
+    return distinct_names(["text", "score", "position", *others, "mismatch"])
 
 
 @dataclass(frozen=True)
@@ -27,10 +30,12 @@ class Hit:
 
     text: str
     score: float
-    """From 0 to 1: how likely it is to ask or say the same as the query."""
+    """From 0 to 1: the chance that it is the right entry for the query."""
     position: int
     """Its place among the indexed rows, from 0."""
     fields: dict[str, Any]
+    mismatch: str | None = None
+    """Why it is no answer, though it looks like one: "opposite", "reversed" or "different"."""
 
     def __getattr__(self, name: str) -> Any:
         if name not in self.__dict__.get("fields", ()):
@@ -42,9 +47,8 @@ class Hit:
 
     def as_dict(self) -> dict[str, Any]:
         """Return one flat row. A column of the user's called `score` becomes `score_2`."""
-        names = distinct_names([*HIT_COLUMNS, *self.fields])
-        values = (self.text, self.score, self.position, *self.fields.values())
-        return dict(zip(names, values, strict=True))
+        values = (self.text, self.score, self.position, *self.fields.values(), self.mismatch)
+        return dict(zip(hit_columns(self.fields), values, strict=True))
 
 
 class Strings(NamedTuple):
@@ -65,6 +69,9 @@ class Strings(NamedTuple):
     def joined(cls, parts: Sequence["Strings"]) -> "Strings":
         sizes = np.concatenate([[0], *(np.diff(part.starts) for part in parts)])
         return cls(np.concatenate([part.data for part in parts]), np.cumsum(sizes))
+
+    def taken(self, rows: np.ndarray) -> "Strings":
+        return Strings.of(map(self.at, rows.tolist()))
 
     @property
     def size(self) -> int:
@@ -93,6 +100,15 @@ def _text_column(names: list[Any], column: str | None) -> Any:
         "say which column holds the text" if column is None else f"there is no column {column!r}"
     )
     raise InputError(f"{problem}; give column= one of: {', '.join(map(repr, names))}")
+
+
+def column_named(name: str, columns: Sequence[str]) -> str:
+    """Return the column that `name` means, whatever its case and accents."""
+    alike = (column for column in columns if header_key(column) == header_key(name))
+    if (found := name if name in columns else next(alike, None)) is None:
+        others = ", ".join(map(repr, columns)) or "none"
+        raise InputError(f"there is no column {name!r}; beside the text, the rows have: {others}")
+    return found
 
 
 def _each(rows: Rows) -> Iterator[Any]:
@@ -137,7 +153,7 @@ def optional_text(cell: Any, name: str = "the text") -> str:
     return text and checked_text(text, name)
 
 
-def split_rows(rows: Rows, column: str | None) -> Iterator[tuple[str, dict[str, Any]]]:
+def split_rows(rows: Rows, column: str | None) -> Iterator[Row]:
     """Yield the text and the other columns of each string, dict or row of a DataFrame."""
     remaining = _each(rows)
     first = next(((row,) for row in remaining), ())
@@ -152,15 +168,21 @@ def split_rows(rows: Rows, column: str | None) -> Iterator[tuple[str, dict[str, 
 
 
 def file_rows(
-    path: StrPath, options: TableOptions, notes: list[str]
-) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Yield the text and the other columns of each row of a file that has a text."""
-    with read_table(path, [TEXT], options) as table:
+    path: StrPath, options: TableOptions, notes: list[str], known: Sequence[str] = ()
+) -> Iterator[Row]:
+    """Yield the text and the other columns of each row of a file that has a text.
+
+    The `known` columns have another use, so the text is not looked for in them.
+    """
+    roles = [Role(f"column {name}", header_key(name), required=False) for name in known]
+    with read_table(path, [TEXT, *roles], options) as table:
         others = [
             (n, name) for n, name in enumerate(table.columns) if n != table.positions[TEXT.name]
         ]
         blank = []
-        for (line, (text,), cells), fit in table.checked(lambda text: text and checked_text(text)):
+        for (line, (text, *_), cells), fit in table.checked(
+            lambda text, *_: text and checked_text(text)
+        ):
             if fit:
                 yield text, {name: cells[n] for n, name in others}
             elif not text:
@@ -170,18 +192,3 @@ def file_rows(
             notes.append(
                 f"Rows skipped for having no text: {len(blank):,}, from {table.place(blank[0])}"
             )
-
-
-def packed_rows(rows: Iterable[tuple[str, dict[str, Any]]]) -> tuple[Strings, Strings, list[str]]:
-    """Return the texts, their other columns as JSON, and the names of those columns."""
-    texts, packed, names = [], [], dict[str, Any]()
-    try:
-        for text, fields in rows:
-            texts.append(text)
-            packed.append(to_json(fields) if fields else "")
-            names |= fields
-        return Strings.of(texts), Strings.of(packed), list(names)
-    except InputError:
-        raise
-    except (TypeError, ValueError) as error:
-        raise InputError(f"a row's columns cannot be stored as JSON: {error}") from error

@@ -3,7 +3,7 @@
 The models' libraries are imported on first use, so that the server starts at once.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
@@ -22,6 +22,8 @@ from sts.service.registry import Indexes, Models
 if TYPE_CHECKING:
     from lkb.io.tables.read import Preview
     from sts.models.scorer import Scorer
+    from sts.search.index import Index
+    from sts.search.rows import Hit
 
 Row = dict[str, Any]
 Offered = Annotated[Name | None, Field(description="One that /api/service lists.")]
@@ -233,23 +235,44 @@ class AugmentQuery(WithModel):
         return [{"text": self.text, "rewording": new} for new in found]
 
 
-class SearchQuery(Query):
-    """List the indexed texts that are closest to a query, with their other columns."""
-
+class WithIndex(Query):
     query: Text
     index: Offered = None
-    limit: Few = 5
-    threshold: Annotated[float, Field(ge=0, le=1)] = 0.0
     rerank: Annotated[Name | None, Field(description="A model's name, or none.")] = None
 
-    def answer(self, service: Service) -> list[Row]:
-        from sts.search.files import search_one
+    def hits(
+        self, service: Service, find: Callable[["Index"], Sequence["Hit | None"]]
+    ) -> list[Row]:
+        from sts.search.files import listed
         from sts.search.index import DEFAULT_RERANKER
 
         index, models = service.shared(Indexes).get(self.index), service.shared(Models)
         model = None if self.rerank == "none" else models.get(self.rerank or DEFAULT_RERANKER)
-        found = search_one(index.reranked_by(model), self.query, self.limit, self.threshold)
+        found = listed(index, find(index.reranked_by(model)))
         return [dict(zip(found.columns, row, strict=True)) for row in found.rows]
+
+
+class SearchQuery(WithIndex):
+    """List the indexed entries that are closest to a query, with their other columns."""
+
+    limit: Few = 5
+    threshold: Annotated[float, Field(ge=0, le=1)] = 0.0
+
+    def answer(self, service: Service) -> list[Row]:
+        return self.hits(
+            service, lambda index: index.search(self.query, self.limit, self.threshold)
+        )
+
+
+class AnswerQuery(WithIndex):
+    """Give the indexed entry that answers a query, as one row, or no row if none does."""
+
+    threshold: Annotated[float | None, Field(ge=0, le=1, description="Default: the index's.")] = (
+        None
+    )
+
+    def answer(self, service: Service) -> list[Row]:
+        return self.hits(service, lambda index: [index.answer(self.query, self.threshold)])
 
 
 QUERIES: dict[str, type[Query]] = {
@@ -264,4 +287,5 @@ QUERIES: dict[str, type[Query]] = {
     "sts/substitute": SubstituteQuery,
     "sts/augment": AugmentQuery,
     "sts/search": SearchQuery,
+    "sts/answer": AnswerQuery,
 }

@@ -16,7 +16,8 @@ from lkb.service.settings import Settings
 GROUPS = {"": lkb.cli.main, "sts/": sts.cli.main}
 # These work on the operator's files. Any other command needs a route.
 NOT_QUERIES = {"build", "export", "serve"} | {
-    f"sts/{name}" for name in ("dedupe", "evaluate", "features", "index", "train")
+    f"sts/{name}"
+    for name in ("calibrate", "dedupe", "evaluate", "features", "index", "join", "train")
 }
 NOT_QUERIES |= {"sts/ablate", "sts/crossval", "sts/experiment", "sts/vectors"}
 # What names a file or a process of the server, or says how to read a file.

@@ -21,7 +21,7 @@ addTexts({
 
 const LEAST_SCORE = 0.3;
 
-function hit({ text, score, position, ...fields }) {
+function hit({ text, score, position, mismatch, ...fields }) {
   const others = Object.entries(fields).filter(([, value]) => value != null && value !== "" && value !== text);
   return h("li.card", { "--share": score },
     h("div", {},
@@ -33,7 +33,7 @@ function hit({ text, score, position, ...fields }) {
 
 async function hits({ query, index }) {
   const found = await post("sts/search", { query, index });
-  const { good = [], weak } = Object.groupBy(found, (one) => (one.score >= LEAST_SCORE ? "good" : "weak"));
+  const { good = [], weak } = Object.groupBy(found, (one) => (one.score >= LEAST_SCORE && !one.mismatch ? "good" : "weak"));
   return [
     good.length
       ? [h("p.unseen.spoken", {}, t("search.found", good[0])), h("ol.hits", {}, good.map(hit))]

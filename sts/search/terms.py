@@ -1,0 +1,103 @@
+"""Texts as the terms that they are indexed under. This needs the shipped lexicon, and no database."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import chain
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+
+from lkb.memo import Memo
+from lkb.morphology.lists import word_set
+from lkb.text.tokens import NEGATIONS, plain_stem
+from sts.alignment.embedding import word_weights
+from sts.alignment.lexicon import MODELS, load_lexicon
+from sts.alignment.words import FUNCTION_WORDS, Word, WordReader, records
+from sts.search.questions import FRAME_WORDS
+
+# Raise this when a change here makes saved terms differ from new ones.
+_VERSION = 2
+_PROBE = "A acção dos e-mails ñ está a correr às 1.500,75 informacoes; vê-la, três xyzw!"
+_UNSEARCHED = FUNCTION_WORDS - NEGATIONS - word_set("como onde quando quem porque mais")
+_HALF_WEIGHT_ZIPF, _FRAME_SHARE = 5.8, 0.25
+
+term = Memo(plain_stem).__getitem__
+"""Return what a lemma is indexed under."""
+
+
+@cache
+def shared_reader() -> WordReader:
+    return WordReader(load_lexicon(MODELS / "fast"))
+
+
+def searched(words: list[Word]) -> list[int]:
+    """Return the places of the words that are indexed: not `de` or `o`, unless there is no other."""
+    places = range(len(words))
+    return [place for place in places if words[place].text not in _UNSEARCHED] or list(places)
+
+
+def content_terms(text: str) -> tuple[str, ...]:
+    words = shared_reader().read(text)
+    return tuple(term(word.lemma) for word in words if word.text not in FUNCTION_WORDS)
+
+
+def salience(words: Sequence[Word]) -> np.ndarray:
+    """Return how much each word says in the language at large, from 0 to 1."""
+    shares = [_FRAME_SHARE if word.text in FRAME_WORDS else 1 for word in words]
+    return word_weights(records(words), _HALF_WEIGHT_ZIPF) * np.array(shares, np.float32)
+
+
+@cache
+def signature() -> str:
+    """Changes whenever this release would find other terms in a text than another release."""
+    digest = crc32(shared_reader().lexicon.table.tobytes())
+    return f"{_VERSION}-{crc32(repr(content_terms(_PROBE)).encode(), digest):08x}"
+
+
+class Terms(NamedTuple):
+    """The terms of each text: text t has those numbered `tokens[starts[t]:starts[t + 1]]`."""
+
+    names: list[str]
+    salience: np.ndarray
+    tokens: np.ndarray
+    starts: np.ndarray
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> "Terms":
+        """An empty text has no terms."""
+        reader, numbers, examples = shared_reader(), dict[str, int](), list[Word]()
+
+        def numbered(word: Word) -> int:
+            if (number := numbers.setdefault(term(word.lemma), len(numbers))) == len(examples):
+                examples.append(word)
+            return number
+
+        number = Memo[str, int](lambda form: numbered(reader.word(form))).__getitem__
+        tokens: list[int] = []
+        starts = [0]
+        for text in texts:
+            if forms := [form for form in reader.forms(text) if form not in _UNSEARCHED]:
+                tokens += map(number, forms)
+            elif text:
+                tokens += map(numbered, reader.read(text))
+            starts.append(len(tokens))
+        return cls(list(numbers), salience(examples), np.array(tokens, np.int32), np.array(starts))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Terms"]) -> "Terms":
+        names = list(dict.fromkeys(chain.from_iterable(part.names for part in parts)))
+        numbers, weights = dict(zip(names, range(len(names)), strict=True)), np.empty(len(names))
+        tokens = []
+        for part in reversed(parts):
+            renumbered = np.array([numbers[name] for name in part.names], np.int32)
+            weights[renumbered] = part.salience
+            tokens.append(renumbered[part.tokens])
+        sizes = np.concatenate([[0], *(np.diff(part.starts) for part in parts)])
+        return cls(names, weights.astype(np.float32), np.concatenate(tokens[::-1]), sizes.cumsum())
+
+    def taken(self, rows: np.ndarray) -> "Terms":
+        sizes = np.diff(self.starts)[rows]
+        starts = np.concatenate([[0], sizes.cumsum()])
+        places = np.arange(starts[-1]) + (self.starts[rows] - starts[:-1]).repeat(sizes)
+        return self._replace(tokens=self.tokens[places], starts=starts)
