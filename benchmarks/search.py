@@ -1,7 +1,8 @@
 """Indexing, searching and grouping duplicates, from ten thousand sentences to a million."""
 
 import random
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from benchmarks.harness import Context, Result, python_process, timed
 
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 SIZES = (10_000, 1_000_000)
-_ENCODED, _QUERIES = 1000, 200
+_ENCODED, _QUERIES, _BESIDE_BM25S = 1000, 200, 18_000
 
 
 def real_sentences(data: Path) -> list[str]:
@@ -63,36 +64,65 @@ def _searches(index: sts.Index, texts: list[str], chance: random.Random) -> tupl
     return seconds, f"the source of {share / _QUERIES:.0%} of queries is in the top 5"
 
 
+def beside_bm25s(sentences: list[str], clock: Callable[[], float]) -> Iterator[Result]:
+    """Each query is a sentence that is not indexed, asked once."""
+    import bm25s
+    import Stemmer
+
+    def spent(work: Callable[[], object]) -> float:
+        start = clock()
+        work()
+        return clock() - start
+
+    texts, queries = sentences[:_BESIDE_BM25S], sentences[_BESIDE_BM25S:][: 4 * _QUERIES]
+    warming, queries = queries[_QUERIES:], queries[:_QUERIES]
+    options = {"stopwords": "pt", "stemmer": Stemmer.Stemmer("portuguese"), "show_progress": False}
+    peer, index = bm25s.BM25(), sts.Index(["um"], rerank=None)
+    index.search("um")
+    theirs = spent(lambda: peer.index(bm25s.tokenize(texts, **options), show_progress=False))
+    ours = spent(lambda: (index.add(texts), index.search("um")))
+    yield Result("index, rerank=None", "python", len(texts), ours, None, "bm25s", theirs, 1)
+
+    def ask_peer(asked: list[str]) -> None:
+        for query in asked:
+            peer.retrieve(bm25s.tokenize(query, **options), k=5, show_progress=False)
+
+    for rerank, target in ((None, 1 / 2), ("accurate", 1 / 35)):
+        if rerank:
+            seconds = spent(lambda: index.reranked_by("accurate"))
+            yield Result("add the vectors", "python", len(texts), seconds)
+        asked = index.reranked_by(rerank)
+        asked.search_many(warming[: 50 if rerank else None])
+        ask_peer(warming)
+        ours = spent(partial(asked.search_many, queries))
+        theirs = spent(partial(ask_peer, queries))
+        work = f"search {len(texts):,}, rerank={rerank}"
+        yield Result(work, "python", _QUERIES, ours, None, "bm25s", theirs, target)
+
+
 def run(context: Context) -> Iterator[Result]:
     from sentence_transformers import SentenceTransformer
 
     sentences, chance = real_sentences(context.data), random.Random(0)
-    encoder = SentenceTransformer(MINILM, device="cpu")
-    per_sentence = timed(lambda: encoder.encode(sentences[:_ENCODED])) / _ENCODED
-    note = f"peer scaled up from {_ENCODED:,} sentences"
-    seconds = timed(lambda: sts.Index(sentences[:10_000]))
-    yield Result(
-        "index", "python", 10_000, seconds, None, "MiniLM", per_sentence * 10_000, 20, note
-    )
+    yield from beside_bm25s(sentences, time.perf_counter)
+    encoder, texts = SentenceTransformer(MINILM, device="cpu"), sentences[:_ENCODED]
+    ours, theirs = timed(lambda: sts.Index(texts)), timed(lambda: encoder.encode(texts))
+    yield Result("index", "python", _ENCODED, ours, None, "MiniLM", theirs, 3)
 
-    smallest = {}
+    smallest = 0.0
     for size in SIZES:
         texts, folder = spliced(sentences, size), context.scratch / str(size)
         file = _listed(texts, context.scratch / "texts.txt")
-        usage = python_process(["-m", "sts", "index", file, "--delimiter", "none", "--out", folder])
-        peer = ("MiniLM", per_sentence * size, 20) if size > SIZES[0] else ("", None, None)
-        yield Result("index", "cli", size, *usage, *peer, note if peer[0] else "")
-        usage = python_process(["-m", "sts", "search", folder, texts[0]])
+        options = ["--delimiter", "none", "--words-only", "--out", folder]
+        usage = python_process(["-m", "sts", "index", file, *options])
+        yield Result("index --words-only", "cli", size, *usage)
+        usage = python_process(["-m", "sts", "search", folder, texts[0], "--rerank", "none"])
         yield Result(f"one search of {size:,}", "cli", 1, *usage)
 
-        index = sts.Index.load(folder)
-        for rerank in ("accurate", None):
-            seconds, told = _searches(index.reranked_by(rerank), texts, chance)
-            base = smallest.get(rerank)
-            peer = (f"a search of {SIZES[0]:,}", base, 1 / 3) if base else ("", None, None)
-            work = f"search {size:,}, rerank={rerank}"
-            yield Result(work, "python", _QUERIES, seconds, None, *peer, told)
-            smallest.setdefault(rerank, seconds)
+        seconds, told = _searches(sts.Index.load(folder, rerank=None), texts, chance)
+        peer = (f"a search of {SIZES[0]:,}", smallest, None) if smallest else ("", None, None)
+        yield Result(f"search {size:,}, rerank=None", "python", _QUERIES, seconds, None, *peer, told)
+        smallest = smallest or seconds
 
     for characters in (5_000, 50_000):
         texts = [" ".join(sentences[n * 100 :])[:characters] for n in range(45)]

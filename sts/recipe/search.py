@@ -27,6 +27,8 @@ from sts.search.retrieval import Candidates, Collection
 _RANK_PENALTY, _CHANCE_PENALTY = 3e-4, 2e-4
 # Nine answers in ten should be right on other data too, so a little more is asked here.
 _PRECISION, _LEAST_THRESHOLD = 0.92, 0.6
+# No entry at all gets the points of a weak winner among the queries that have none.
+_FLOOR_PERCENTILE = 25
 _MODELS = ("accurate", "fast")
 # How much each set counts, if not 1. Two of them stand for all the close rephrasings.
 _SHARES = {"questions": 2.0, "questions-formal": 2.0, "FaQuAD": 0.3, "names": 0.5}
@@ -141,13 +143,19 @@ def _fit(cases: list[Case], scorers: Sequence[Scorer]) -> dict[str, Any]:
                     if opinion and case.right in first
                 ]
             )
-        winners = []
-        for case, own, first, opinion in each:
-            own = ranking.blended(own, first, opinion, blend)
-            evidence = ranking.evidence(case.found, own, first, opinion)
-            winners.append((evidence, own.argmax() == case.right, case.share))
+        each = [(c, ranking.blended(own, f, o, blend), f, o) for c, own, f, o in each]
+        wrong = [own.max() for case, own, *_ in each if not case.in_scope]
+        floor = round(float(np.percentile(wrong, _FLOOR_PERCENTILE)), 3)
+        winners = [
+            (
+                ranking.evidence(c.found, own, first, opinion, floor),
+                own.argmax() == c.right,
+                c.share,
+            )
+            for c, own, first, opinion in each
+        ]
         name = scorer.system if scorer else "none"
-        weights[name] = {"blend": blend, "chance": _logistic(winners)}
+        weights[name] = {"blend": blend, "floor": floor, "chance": _logistic(winners)}
     return weights
 
 

@@ -1,4 +1,4 @@
-"""Acronyms: those that a text explains, as in `unidade de autoconsumo (UAC)`, and plain initials."""
+"""Acronyms that a text explains, as in `unidade de autoconsumo (UAC)`, and plain initials."""
 
 import re
 from collections.abc import Iterator, Sequence

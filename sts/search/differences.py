@@ -25,6 +25,7 @@ from sts.alignment.words import FUNCTION_WORDS, Word, records, spellings
 from sts.models.scorer import Scorer
 from sts.models.shipped.model import FastScorer
 from sts.search.courtesy import without_courtesy
+from sts.search.questions import FRAME_WORDS
 
 if TYPE_CHECKING:
     from lkb import KnowledgeBase
@@ -90,6 +91,7 @@ class Item(NamedTuple):
     """Its prepositions, conjunctions and negation."""
     gender: str
     owner: str
+    place: int
 
     @property
     def denied(self) -> bool:
@@ -121,7 +123,7 @@ def items(words: list[Word]) -> list[Item]:
         elif found and not markers and text in UNIT_WORDS and found[-1].text[-1].isdecimal():
             found[-1] = found[-1]._replace(text=f"{found[-1].text} {text}")
         else:
-            found.append(Item(text, word, " ".join(markers), gender, owner))
+            found.append(Item(text, word, " ".join(markers), gender, owner, len(found)))
             markers, gender, owner = [], "", ""
     return found
 
@@ -168,6 +170,20 @@ def _is_finite_verb(word: Word) -> bool:
 
 def is_participle(word: Word) -> bool:
     return word.text.removesuffix("s").endswith(("ado", "ada", "ido", "ida", "ído", "ída"))
+
+
+def _is_bare_noun(item: Item) -> bool:
+    classes = parts_of_speech(item.word)
+    return (
+        not item.marker and item.text not in FUNCTION_WORDS and (not classes or classes & NOUN > 0)
+    )
+
+
+def _is_one_verb(a: Item, b: Item) -> bool:
+    """In another form, it may be the passive."""
+    return (
+        a.text == b.text and a.text not in FUNCTION_WORDS | FRAME_WORDS and _is_finite_verb(a.word)
+    )
 
 
 def _relates(pivot: Item, x: Item, y: Item) -> bool:
@@ -366,10 +382,11 @@ class Comparer:
                 if places[i] <= places[j]:
                     continue
                 (x, x_there, _), (y, y_there, _) = pairs[i], pairs[j]
-                pivots = [pairs[n][0] for n in range(i, j) if places[j] < places[n] < places[i]]
+                between = [pairs[n] for n in range(i, j) if places[j] < places[n] < places[i]]
+                pivots = [pivot for pivot, *_ in between]
                 exchanged = places[i] - places[j] == j - i == len(pivots) + 1
-                nouns = not {x.text, y.text} & FUNCTION_WORDS and x.marker == y.marker == ""
-                if nouns and any(_is_finite_verb(pivot.word) for pivot in pivots):
+                nouns = all(map(_is_bare_noun, (x, x_there, y, y_there)))
+                if nouns and any(_is_one_verb(a, b) for a, b, _ in between):
                     yield "reversed"
                 elif (x.marker != x_there.marker and y.marker != y_there.marker) or (
                     any(_relates(pivot, x, y) for pivot in pivots)

@@ -32,7 +32,7 @@ class Groups:
 
     @cached_property
     def _discriminant(self) -> tuple[np.ndarray, np.ndarray]:
-        """Linear discriminant analysis: play down the directions in which phrasings of one differ."""
+        """Linear discriminant analysis: play down the ways in which one entry's rows differ."""
         assert self._vectors is not None
         means = np.array([self._vectors.at(self.rows(n)).mean(0) for n in range(self.size)])
         rows = np.arange(0, len(self.of_row), 1 + len(self.of_row) // _SAMPLE)

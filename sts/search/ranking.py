@@ -1,4 +1,4 @@
-"""From the candidates' features, and a similarity model's opinion, to each one's chance of being right.
+"""From the candidates' features and a model's opinion to each one's chance of being right.
 
 There are three fitted steps, whose weights `python -m sts.recipe.search` writes: features give
 points, the model adjusts the points of the leaders, and the winner's lead and evidence give its
@@ -13,12 +13,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lkb.paths import DATA
-from sts.alignment.words import FUNCTION_WORDS
 from sts.models.scorer import Scorer
 from sts.results import NONE
 from sts.search.differences import Comparer
-from sts.search.mismatch import DIFFERENT, conflict, shares_only_a_frame
-from sts.search.questions import FRAME_WORDS
+from sts.search.mismatch import DIFFERENT, LITTLE_WORDS, conflict, shares_only_a_frame
 from sts.search.retrieval import Candidates, Collection, same_words
 
 WEIGHTS_FILE = DATA / "search.json"
@@ -92,16 +90,23 @@ def blended(
 
 
 def evidence(
-    found: Candidates, points: np.ndarray, first: np.ndarray, said: Mapping[str, np.ndarray]
+    found: Candidates,
+    points: np.ndarray,
+    first: np.ndarray,
+    said: Mapping[str, np.ndarray],
+    floor: float,
 ) -> dict[str, float]:
-    """Return what tells whether the candidate with most points is right."""
+    """Return what tells whether the candidate with most points is right.
+
+    However few the entries, it has one rival: no entry at all, which has `floor` points.
+    """
     best = int(points.argmax())
     words = found.texts[best].words
     rivals = [n for n, text in enumerate(found.texts) if n == best or text.words != words]
     read = int((first == best).argmax())
     return {
         "intercept": 1.0,
-        "lead": -float(np.log(np.exp(points[rivals] - points[best]).sum())),
+        "lead": float(points[best] - np.logaddexp.reduce(points[rivals], initial=floor)),
         **{name: values.item(best) for name, values in found.features.items()},
         **{name: values.item(read) for name, values in said.items()},
     }
@@ -129,7 +134,7 @@ def mismatch(
         if own and lemmas.issuperset(own):
             return None
         # A word that the other phrasings do without is an example, as a time or a place is.
-        replaced = {item.word.lemma for item in differences.only_b} - FUNCTION_WORDS - FRAME_WORDS
+        replaced = {item.word.lemma for item in differences.only_b} - LITTLE_WORDS
         keeping = sum(not replaced.isdisjoint(w.lemma for w in text.words) for text in others)
         if mark == DIFFERENT and 2 * keeping < len(others):
             return None
@@ -167,7 +172,7 @@ def ranked(
     points[[place for place, mark in marks.items() if mark and mark != DIFFERENT]] -= _CLASH_POINTS
     order = exact + sorted(set(order) - set(exact), key=lambda place: (-points[place], place))
 
-    log_odds = weighed(evidence(found, points, first, said), line["chance"])
+    log_odds = weighed(evidence(found, points, first, said, line["floor"]), line["chance"])
     scores = np.exp(np.minimum(points[order] - points[order[0]], 0)) / (1 + np.exp(-log_odds))
     scores[[bool(marks.get(place)) for place in order]] *= _SHARE_IF_MARKED
     scores = np.minimum.accumulate(scores).clip(0, _MOST_FOR_OTHER_WORDS)

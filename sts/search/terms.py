@@ -1,4 +1,4 @@
-"""Texts as the terms that they are indexed under. This needs the shipped lexicon, and no database."""
+"""Texts as the terms that they are indexed under. This needs no database."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -32,7 +32,7 @@ def shared_reader() -> WordReader:
 
 
 def searched(words: list[Word]) -> list[int]:
-    """Return the places of the words that are indexed: not `de` or `o`, unless there is no other."""
+    """Return the places of the words that are indexed: not `de` or `o`, unless that is all."""
     places = range(len(words))
     return [place for place in places if words[place].text not in _UNSEARCHED] or list(places)
 

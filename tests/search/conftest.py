@@ -5,7 +5,7 @@ import pytest
 
 from tests.support import FIXTURES, ROOT
 
-CASES = FIXTURES / "cases"
+CASES, BANK = FIXTURES / "cases", ROOT / "examples" / "bank.csv"
 
 
 @pytest.fixture(scope="session")

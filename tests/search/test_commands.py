@@ -6,6 +6,7 @@ import sts
 from lkb.io.tables.read import TableOptions
 from sts.search.files import index_files
 from tests.scoring.sts_command import run_sts, sts_json
+from tests.search.conftest import BANK
 
 TICKETS = (
     "id;texto;group\n007;O carro avariou.;=a\n2;;b\n3;Onde fica o banco?;c\n4;o CARRO avariou;d\n"
@@ -39,7 +40,7 @@ def test_a_file_of_queries_keeps_its_rows(folder, tiny_db):
     options = ("--queries", "-", "--limit", 1, "--threshold", 0.3)
     stdin = "id,texto\n1,bolo de chocolate\n2,onde pago a coima\n"
     first, second = sts_json("search", folder, *options, db=tiny_db, stdin=stdin)
-    assert list(first) == ["id", "texto", "match", "score", "position", "resposta"]
+    assert list(first) == ["id", "texto", "match", "score", "position", "resposta", "mismatch"]
     assert (first["match"], second["id"], second["position"]) == (None, "2", 5)
 
 
@@ -51,8 +52,11 @@ def test_add_appends_and_notes_rows_without_text(folder, tickets, tiny_db):
 
 
 def test_additions_at_the_same_time_are_all_kept(folder, tickets):
+    def add(_):
+        index_files(sts.Index.load(folder), [tickets], folder, TableOptions())
+
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda _: index_files([tickets], folder, True, TableOptions()), range(4)))
+        list(pool.map(add, range(4)))
     assert len(sts.Index.load(folder)) == 10 + 4 * 3
 
 
@@ -85,6 +89,8 @@ def test_dedupe_keeps_columns_and_order(tickets, tiny_db, tmp_path):
         (("index", "FILE", "--out", "NEW", "--columns", "nada"), "no column 'nada'"),
         (("index", "-", "--out", "NEW"), "no text"),
         (("search", "NEW", "carro"), "no index"),
+        (("index", "FILE", "--out", "NEW", "--group", "tema"), "no column 'tema'"),
+        (("join", "FILE", "FILE", "--out", "FILE"), "also an input"),
         (("search", "NEW"), "give one query"),
     ],
 )
@@ -109,3 +115,48 @@ def test_dedupe_keeps_the_types_of_a_parquet_file(tiny_db, tmp_path):
         "bool",
         "double",
     ]
+
+
+def test_an_faq_is_indexed_asked_calibrated_and_changed(tiny_db, tmp_path):
+    def run(*arguments, **more):
+        result = run_sts(*arguments, db=tiny_db, **more)
+        assert result.exit_code == 0, result.stderr
+        return result
+
+    bot, options = tmp_path / "bot", ("--group", "Intenção", "--also", "resposta")
+    assert "in 12 groups" in run("index", BANK, "--out", bot, *options).stderr
+    [hit] = sts_json("answer", bot, "esqueci minha senha", db=tiny_db)
+    assert hit["intencao"] == "senha" and hit["resposta"]
+    assert run("answer", bot, "asdfgh").stderr == "No match.\n"
+
+    log = "mensagem,intencao\nesqueci minha senha,senha\nasdfgh,\nComo faço um Pix?,fatura\n"
+    report = sts_json("calibrate", bot, "-", "--precision", 0.5, "--save", db=tiny_db, stdin=log)
+    assert [report[key] for key in ("queries", "out_of_scope", "accuracy", "precision")] == [
+        *(3, 1, 0.5, 0.5)
+    ]
+    assert [(each["expected"], each["found"]) for each in report["confusions"]] == [
+        ("fatura", "pix")
+    ]
+    assert sts.Index.load(bot).threshold == report["threshold"]
+    unknown = run_sts("calibrate", bot, "-", db=tiny_db, stdin=log + "olá,saudar\n")
+    assert "line 5" in unknown.stderr and "no entry 'saudar'" in unknown.stderr
+
+    assert "in 11 groups" in run("index", "--out", bot, "--remove", "senha").stderr
+
+
+def test_join_keeps_every_row_and_adds_the_others_columns(tiny_db, tmp_path):
+    (left := tmp_path / "extrato.csv").write_text(
+        "valor;descricao\n9,5;PAG*PADARIA SOL NASC\n3;XPTO 4411\n70;POSTO ESTRELA SUL\n"
+    )
+    (right := tmp_path / "empresas.csv").write_text(
+        "nome,conta\nAuto Posto Estrela do Norte Ltda.,1\nAuto Posto Estrela do Sul Ltda.,2\n"
+        "Padaria Sol Nascente Ltda.,3\n"
+    )
+    rows = sts_json("join", left, right, db=tiny_db)
+    assert [(row["valor"], row["conta"]) for row in rows] == [
+        ("9,5", "3"),
+        ("3", None),
+        ("70", "2"),
+    ]
+    hits = sts.join([row["descricao"] for row in rows], [rows[0]["match"]], kb=tiny_db)
+    assert [hit and hit.position for hit in hits] == [0, None, None]

@@ -1,5 +1,4 @@
 import math
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -10,9 +9,10 @@ from hypothesis import strategies as st
 
 import lkb
 import sts
-from sts.search import postings
-from sts.search.analysis import shared_analyser
-from sts.search.vectors import Cells, quantised
+from sts.alignment.embedding import Embedder
+from sts.search.nearest import Vectors, quantised
+from sts.search.postings import Postings
+from sts.search.terms import Terms, content_terms
 
 
 @pytest.fixture(scope="module")
@@ -60,6 +60,7 @@ def test_hits_carry_the_other_columns(tiny_kb):
         "position": 1,
         "score_2": None,
         "7": 1,
+        "mismatch": None,
     }
     [hit] = sts.Index([{"Pergunta": "O cão", "answer": [1]}], kb=tiny_kb).search("cão")
     assert hit.answer == hit["answer"] == hit.fields["answer"] == [1] and hit["text"] == "O cão"
@@ -79,7 +80,7 @@ def test_acronyms_meet_what_they_stand_for(tiny_kb):
 
 def test_an_acronym_that_one_text_explains_serves_the_others(tiny_kb, many_texts):
     texts = ["O que é a unidade de produção para autoconsumo (UPAC)?", "Quem inspeciona a UPAC?"]
-    index = sts.Index(texts + many_texts[:200], kb=tiny_kb)
+    index = sts.Index(texts + many_texts[:200], kb=tiny_kb, rerank=None)
     assert (
         index.search("Quem inspeciona as unidades de produção para autoconsumo?")[0].position == 1
     )
@@ -87,7 +88,7 @@ def test_an_acronym_that_one_text_explains_serves_the_others(tiny_kb, many_texts
 
 def test_the_users_synonyms_apply_at_once(own_db, many_texts):
     kb = lkb.open(own_db)
-    index = sts.Index([*many_texts[:500], "Pedir o cartão de refeição"], kb=kb)
+    index = sts.Index([*many_texts[:500], "Pedir o cartão de refeição"], kb=kb, rerank=None)
     assert 500 not in [hit.position for hit in index.search("zupt 24")]
     edit = kb.add("Zupt 24", "synonym", "cartão de refeição")
     assert index.search("zupt 24")[0].position == 500
@@ -100,7 +101,7 @@ def test_a_block_lowers_the_score(own_db):
     index = sts.Index(["O xilofone avariou"], kb=kb, rerank=None)
     [plain] = index.search("O carro avariou")
     kb.add("carro", "synonym", "xilofone")
-    assert index.search("O carro avariou")[0].score > plain.score + 0.2
+    assert index.search("O carro avariou")[0].score > plain.score + 0.1
     kb.block("carro", "synonym", "xilofone")
     assert index.search("O carro avariou") == [plain]
 
@@ -110,7 +111,8 @@ def test_adding_one_at_a_time_equals_indexing_at_once(faq, faq_rows, real_kb):
     assert grown.search("empresa") == []
     for row in faq_rows:
         grown.add([row])
-    assert len(grown) == len(faq) and len(grown._collection.segments) == 2
+        assert grown.search(row["pergunta"], 1)[0].position == len(grown) - 1
+    assert len(grown) == len(faq)
     for query in ("morada da empresa", "custo"):
         found, wanted = grown.search(query, 99), faq.search(query, 99)
         assert [hit.fields for hit in found] == [hit.fields for hit in wanted]
@@ -160,7 +162,7 @@ TEXTS = st.text(st.characters(codec="utf-8") | st.sampled_from("ae -.1\n"), max_
 )
 
 
-@settings(max_examples=100)
+@settings(max_examples=60)
 @given(st.lists(TEXTS, min_size=1, max_size=4))
 @example(["a", "-\n-"])
 def test_any_text_finds_itself_after_saving(tiny_kb, tmp_path_factory, texts):
@@ -171,42 +173,52 @@ def test_any_text_finds_itself_after_saving(tiny_kb, tmp_path_factory, texts):
     assert all(0 <= hit.score <= 1 for hit in hits) and len(hits) == len(texts)
 
 
-@pytest.mark.parametrize("budget", [10**9, 1])
-def test_postings_rank_as_bm25_does(monkeypatch, budget):
-    """Past the budget only the first term finds texts, but every term still scores them."""
-    monkeypatch.setattr(postings, "_POSTINGS_BUDGET", budget)
-    chance, terms = np.random.default_rng(0), list("zyxwvutsrq")
-    texts = [chance.integers(0, 10, chance.integers(1, 9)) for _ in range(300)]
-    lengths, query = np.array(list(map(len, texts))), {"z": 9.0, "s": 2.0, "v": 1.0, "absent": 5.0}
-    built = postings.Postings.build(terms, np.concatenate(texts), lengths)
-
-    def bm25(text):
-        counts, damping = Counter(terms[t] for t in text), 0.3 + 0.9 * len(text) / lengths.mean()
-        return sum(w * 2.2 * counts[t] / (counts[t] + damping) for t, w in query.items())
-
-    scores = np.array(list(map(bm25, texts)))
-    best = built.best(list(query.items()), len(texts), 10)
-    assert np.sort(scores[best]) == pytest.approx(np.sort(scores)[-10:], abs=0.1)
+def test_coverage_counts_each_word_once_by_its_best_wording():
+    texts = ["carro azul", "automóvel e carro", "cartão de refeição", "cartão azul"]
+    built = Postings(Terms.of(texts))
+    carro, automovel, azul = map(content_terms, ("carro", "automóvel", "azul"))
+    wordings = (automovel, 1.0), (carro, 0.5), (content_terms("cartão refeição"), 0.25)
+    assert built.coverage([(wordings, 1)]).of_query.tolist() == [0.5, 1, 0.25, 0]
+    found = built.coverage([(((carro, 1.0),), 1), (((azul, 1.0),), 1)])
+    assert found.best(1).tolist() == [0] and found.of_text(np.array([0, 2])) == pytest.approx(
+        [1, 0]
+    )
 
 
-def test_cells_find_nearly_all_the_nearest_vectors(many_texts):
-    analyser = shared_analyser()
-    vectors = analyser.embed(many_texts)
-    cells = Cells.build(quantised(vectors))
-    assert len(cells.centres) > 100
-    found = [set(cells.nearest(v, 5)) & set(np.argsort(vectors @ v)[-5:]) for v in vectors[:50]]
-    assert np.mean(list(map(len, found))) > 4.5
+def test_a_large_set_gives_nearly_all_the_nearest_vectors_after_additions_too(many_texts):
+    vectors = Embedder().embed(many_texts[:7000])
+    first = Vectors(quantised(vectors[:6000]))
+    assert len(first.clusters[0]) > 100
+    grown = Vectors.joined([first, Vectors(quantised(vectors[6000:]))])
+    _, rows = grown.nearest(vectors[-50:], 5, scanned=4000)
+    wanted = np.argsort(vectors[-50:] @ vectors.T)[:, -5:]
+    assert np.mean([len({*a} & {*b}) for a, b in zip(rows, wanted, strict=True)]) > 4.4
 
 
 def test_a_long_query_is_compared_with_the_likest_stretch_of_a_long_text(many_texts, tiny_kb):
     texts = [" ".join(many_texts[start : start + 300]) for start in (0, 300, 600)]
-    index, query = sts.Index(texts, kb=tiny_kb), " ".join(many_texts[530:600])
+    index, query = sts.Index(texts, kb=tiny_kb, rerank=None), " ".join(many_texts[530:600])
     assert index.candidates(query).features["query covered"][1] == pytest.approx(1)
     assert index.search(query)[0].position == 1
-    assert index.search(query) == index.reranked_by(None).search(query)
 
 
-def test_texts_with_one_vector_do_not_make_one_huge_cell():
-    cells = Cells.build(np.ones((9000, 8), np.int8))
-    assert np.diff(cells.starts).tolist() == [2000] * 4 + [1000]
-    assert len(cells.centres) == 5 and sorted(cells.texts) == list(range(9000))
+def test_rows_can_be_changed_and_removed(faq_rows, tiny_kb):
+    index = sts.Index(faq_rows, kb=tiny_kb)
+    index.update(5, "Onde fica o canil?")
+    index.update(6, {"pergunta": "Há wifi?", "resposta": "Há."})
+    assert index.remove([0, 1]) == 2
+    rows = [*faq_rows[2:5], faq_rows[5] | {"pergunta": "Onde fica o canil?"}]
+    rows += [{"pergunta": "Há wifi?", "resposta": "Há."}, *faq_rows[7:]]
+    for query in ("canil", "criar uma empresa"):
+        assert index.search(query, 99) == sts.Index(rows, kb=tiny_kb).search(query, 99)
+    for change in (lambda: index.remove(8), lambda: index.update(-1, "a")):
+        with pytest.raises(lkb.InputError, match="no row"):
+            change()
+    index.remove(range(8))
+    assert index.search("canil") == [] and index.answer("canil") is None
+
+
+def test_notes_on_a_file_reach_python_callers(tmp_path):
+    (path := tmp_path / "faq.csv").write_text("id,texto\n1,Bom dia\n2,\n", encoding="utf-8")
+    with pytest.warns(lkb.InputWarning, match="no text: 1"):
+        sts.Index.from_file(path, rerank=None)

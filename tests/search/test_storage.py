@@ -3,6 +3,8 @@ import logging
 import os
 import random
 import shutil
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -10,8 +12,8 @@ from safetensors.numpy import load_file, save_file
 
 import lkb
 import sts
-from sts.search import storage
-from sts.search.analysis import shared_analyser
+from sts.search import contents, storage
+from sts.search.nearest import quantised
 from tests.support import FIXTURES, TINY_SOURCES
 
 QUERY = "estacionar o carro"
@@ -41,17 +43,19 @@ def test_it_outlives_a_rebuild_with_other_sources(saved, own_db):
     assert index.search(QUERY)[0].position == 6
 
 
-def test_it_is_made_again_when_the_shipped_vectors_change(saved, faq_rows, monkeypatch, caplog):
-    sts.Index.load(saved)
-    assert not caplog.records
-    analyser = shared_analyser()
-    assert analyser.signature
-    monkeypatch.setattr(analyser.lexicon, "vectors", analyser.lexicon.vectors[:, ::-1].copy())
-    monkeypatch.setitem(analyser.__dict__, "signature", type(analyser).signature.func(analyser))
+@pytest.mark.parametrize("changed", ["storage.embedder_signature", "terms.signature"])
+def test_it_is_made_again_when_the_embedder_or_the_reader_changes(
+    changed, faq_rows, tiny_kb, tmp_path, monkeypatch, caplog
+):
+    wanted = sts.Index(faq_rows, kb=tiny_kb).search(QUERY)
+    with monkeypatch.context() as other_release:
+        other_release.setattr(f"sts.search.{changed}", lambda: "other")
+        other_release.setattr(contents, "quantised", lambda vectors: quantised(vectors[:, ::-1]))
+        sts.Index(faq_rows).save(tmp_path)
+        assert sts.Index.load(tmp_path, kb=tiny_kb).search(QUERY) != wanted and not caplog.records
     with caplog.at_level(logging.WARNING):
-        [loaded] = sts.Index.load(saved)._collection.segments
-    [fresh] = sts.Index(faq_rows)._collection.segments
-    assert np.array_equal(loaded.cells.codes, fresh.cells.codes) and "again" in caplog.text
+        assert sts.Index.load(tmp_path, kb=tiny_kb).search(QUERY) == wanted
+    assert "again" in caplog.text
 
 
 def test_format_1_still_opens(tiny_kb):
@@ -61,9 +65,48 @@ def test_format_1_still_opens(tiny_kb):
     assert index.search("canil", 1)[0].position == 10
 
 
+def test_format_2_still_opens(tiny_kb):
+    index = sts.Index.load(FIXTURES / "formats" / "index-2", kb=tiny_kb)
+    assert (len(index), index.group, index.threshold) == (3, "intent", 0.5)
+    assert [hit.intent for hit in index.search("multibanco")] == ["coima", "horario"]
+
+
+def test_writers_keep_each_others_changes(saved, faq_rows):
+    one, other = (sts.Index.load(saved) for _ in range(2))
+    one.add(["Há wifi?", "Há wifi?"])
+    one.remove(0)
+    one.threshold = 0.4
+    other.add(["Há wifi?"])
+    other.update(1, "Qual é o preço?")
+    for index in (one, other, one):
+        index.save(saved)
+    found = sts.Index.load(saved)
+    texts = [row["pergunta"] for row in faq_rows[2:]] + ["Há wifi?"] * 3 + ["Qual é o preço?"]
+    assert sorted(found.collection().contents.texts.each()) == sorted(texts)
+    assert found.threshold == 0.4 and len(one) == len(texts)
+    sts.Index(["Outro"]).save(saved)
+    assert len(sts.Index.load(saved)) == 1
+
+
+WRITER = """
+import sys, sts
+for number in range(8):
+    index = sts.Index.load(sys.argv[1], rerank=None)
+    index.add([f"linha {number} de {sys.argv[2]}"])
+    index.save(sys.argv[1])
+"""
+
+
+def test_processes_that_load_add_and_save_lose_no_row(tmp_path):
+    sts.Index(["primeira"], rerank=None).save(tmp_path)
+    writers = [subprocess.Popen([sys.executable, "-c", WRITER, tmp_path, name]) for name in "ab"]
+    assert [writer.wait() for writer in writers] == [0, 0]
+    assert len(sts.Index.load(tmp_path, rerank=None)) == 17
+
+
 def test_a_newer_format_is_refused(saved):
     arrays = load_file(saved / storage.FILE)
-    manifest = json.loads(arrays["manifest"].tobytes()) | {"format_version": 2}
+    manifest = json.loads(arrays["manifest"].tobytes()) | {"format_version": 3}
     arrays["manifest"] = np.frombuffer(json.dumps(manifest).encode(), np.uint8)
     save_file(arrays, saved / storage.FILE)
     with pytest.raises(lkb.ModelError, match="newer release"):
@@ -74,7 +117,7 @@ def test_damage_is_reported_or_harmless(saved, tiny_kb):
     file, chance = saved / storage.FILE, random.Random(0)
     whole, wanted = file.read_bytes(), sts.Index.load(saved, kb=tiny_kb).search(QUERY)
     refused = 0
-    for _ in range(200):
+    for _ in range(100):
         at = chance.randrange(len(whole))
         file.write_bytes(
             whole[:at] + chance.choice([b"", bytes([whole[at] ^ 1]) + whole[at + 1 :]])
@@ -83,7 +126,7 @@ def test_damage_is_reported_or_harmless(saved, tiny_kb):
             assert sts.Index.load(saved, kb=tiny_kb).search(QUERY) == wanted
         except lkb.ModelError:
             refused += 1
-    assert refused > 180
+    assert refused > 90
     shutil.rmtree(saved)
     with pytest.raises(lkb.ModelError, match="no index"):
         sts.Index.load(saved)
