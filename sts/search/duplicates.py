@@ -77,16 +77,18 @@ class _Judge:
             )
         self.comparer = comparer_for(self._scorer.kb, self._scorer)
 
-    def differences(self, first: int, row: int) -> Iterator[tuple[Pair, Differences | None]]:
+    def differences(
+        self, first: int, row: int, give_up: bool = False
+    ) -> Iterator[tuple[Pair, Differences | None]]:
         """Yield each column's texts that differ. An empty one differs in everything: None."""
         for a, b in zip(self._rows[first], self._rows[row], strict=True):
             if a != b:
-                yield (a, b), self.comparer.compare(a, b) if a and b else None
+                yield (a, b), self.comparer.compare(a, b, give_up) if a and b else None
 
     def _in_doubt(self, first: int, row: int) -> list[Pair] | None:
         """Return the texts that the model must confirm, or None if the rows surely differ."""
         doubts = []
-        for pair, found in self.differences(first, row):
+        for pair, found in self.differences(first, row, give_up=not self._loose):
             if found is None:
                 return None
             if not found.accounted and (not self._loose or conflict(found, self.comparer)):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from sts.network import Network
 from sts.search.index import Index, Reranker
-from sts.search.mismatch import OPPOSITE, REVERSED
+from sts.search.mismatch import DIFFERENT
 from sts.search.rows import Hit, Rows, text_columns
 
 DEFAULT_THRESHOLD, DEFAULT_RERANKER = 0.2, None
@@ -16,7 +16,7 @@ def best_matches(
     least = DEFAULT_THRESHOLD if threshold is None else threshold
     for text in texts:
         hits = index.search(text, 1, least) if text else []
-        yield hits[0] if hits and hits[0].mismatch not in (OPPOSITE, REVERSED) else None
+        yield hits[0] if hits and hits[0].mismatch in (None, DIFFERENT) else None
 
 
 def join(

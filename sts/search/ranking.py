@@ -16,7 +16,7 @@ from lkb.paths import DATA
 from sts.models.scorer import Scorer
 from sts.results import NONE
 from sts.search.differences import Comparer
-from sts.search.mismatch import DIFFERENT, LITTLE_WORDS, conflict, shares_only_a_frame
+from sts.search.mismatch import DIFFERENT, mismatch
 from sts.search.retrieval import Candidates, Collection, same_words
 
 WEIGHTS_FILE = DATA / "search.json"
@@ -27,7 +27,8 @@ _MOST_CHARACTERS_RERANKED = 1000
 # A score of 1 is kept for the query's own words.
 _MOST_FOR_OTHER_WORDS = 0.9999
 _CLASH_POINTS, _SHARE_IF_MARKED = 3.0, 0.2
-_LEAST_SHARED, _MOST_MARKED = 0.35, 20
+# Only a text that shares much with the query can be taken for it.
+_LEAST_SHARED, _MOST_MARKED = 0.3, 20
 
 Weights = Mapping[str, float]
 
@@ -112,35 +113,6 @@ def evidence(
     }
 
 
-def mismatch(
-    found: Candidates, place: int, collection: Collection, comparer: Comparer, implied: bool
-) -> str | None:
-    """`implied` says that a model takes the two texts for the same."""
-    if found.features["all words covered"][place] < _LEAST_SHARED:
-        return None
-    differences = comparer.compare(found.query.text, found.texts[place].text)
-    mark = conflict(differences, comparer)
-    if not mark and not implied and shares_only_a_frame(differences, comparer):
-        mark = DIFFERENT
-    if mark and collection.groups is not None:
-        # An entry may cover both, as `ativar` and `desativar` can be.
-        others = [
-            text
-            for text in collection.phrasings(found.rows[place])
-            if text is not found.texts[place]
-        ]
-        lemmas = {word.lemma for text in others for word in text.words}
-        own = [item.word.lemma for item in differences.only_a]
-        if own and lemmas.issuperset(own):
-            return None
-        # A word that the other phrasings do without is an example, as a time or a place is.
-        replaced = {item.word.lemma for item in differences.only_b} - LITTLE_WORDS
-        keeping = sum(not replaced.isdisjoint(w.lemma for w in text.words) for text in others)
-        if mark == DIFFERENT and 2 * keeping < len(others):
-            return None
-    return mark
-
-
 def ranked(
     found: Candidates,
     collection: Collection,
@@ -165,9 +137,15 @@ def ranked(
     implied = first[said["model's entailment"] > 0.5].tolist() if said else []
     order = np.argsort(-points, kind="stable")[: max(limit, 2)].tolist()
     marks = {
-        place: mismatch(found, place, collection, comparer, place in implied)
+        place: mismatch(
+            found.query,
+            found.texts[place],
+            collection.phrasings(found.rows[place]),
+            comparer,
+            place in implied,
+        )
         for place in order[:_MOST_MARKED]
-        if place not in exact
+        if place not in exact and found.features["all words covered"][place] >= _LEAST_SHARED
     }
     points[[place for place, mark in marks.items() if mark and mark != DIFFERENT]] -= _CLASH_POINTS
     order = exact + sorted(set(order) - set(exact), key=lambda place: (-points[place], place))

@@ -11,6 +11,7 @@ from lkb.text.tokens import sentences
 from sts.alignment.words import Word
 from sts.search.acronyms import acronym_expansions
 from sts.search.contents import Contents, embed_messages
+from sts.search.differences import look_alike
 from sts.search.expansion import Expander, Expansion
 from sts.search.features import Reading, word_features
 from sts.search.groups import Groups
@@ -19,7 +20,7 @@ from sts.search.postings import Coverage, Postings, Wordings
 from sts.search.rows import parse_fields
 from sts.search.terms import searched, shared_reader
 
-_BY_TERMS, _BY_VECTOR, _BY_OTHER_COLUMNS = 12, 8, 4
+_BY_TERMS, _BY_VECTOR, _BY_OTHER_COLUMNS = 10, 8, 4
 _TYPO_LENGTHS, _COMMON_ZIPF = range(3, 40), 4.5
 _REMEMBERED_TEXTS, _MOST_SENTENCES, _PHRASINGS_READ = 20_000, 6, 2
 
@@ -34,9 +35,13 @@ class Candidates(NamedTuple):
 
 
 def same_words(query: list[Word], other: list[Word]) -> bool:
-    """A query may lack accents, but not have others: `e` can be `é`, and `avó` is not `avô`."""
+    """A query may lack accents, but not have others: `e` can be `é`, and `avó` is not `avô`.
+
+    Nor is a word that is right as it stands read as another: `maca` is not `maçã`.
+    """
     return len(query) == len(other) and all(
-        ours.text in (theirs.text, unaccented(theirs.text))
+        ours.text == theirs.text
+        or (ours.text == unaccented(theirs.text) and not look_alike(ours, theirs))
         for ours, theirs in zip(query, other, strict=True)
     )
 

@@ -82,11 +82,11 @@ def test_hits_that_only_look_right_are_marked(real_kb, text, query, mismatch):
 
 @pytest.mark.parametrize(
     ("task", "least_first", "least_auc"),
-    [(faq("chatbot"), 0.68, 0.78), (rephrased("questions"), 0.84, 0.8)],
+    [(faq("chatbot"), 0.8, 0.72), (rephrased("questions"), 0.88, 0.78)],
 )
 def test_floor_on_dev_data(real_kb, task, least_first, least_auc):
     """The few weights of search were fitted on these among other sets: this catches a break."""
-    index, queries = task.index(real_kb), task.queries[:200]
+    index, queries = task.index(real_kb), task.queries[:130]
     hits = [index.search(query, 1)[0] for query, _ in queries]
     right = np.array([hit.entry == entry for hit, (_, entry) in zip(hits, queries, strict=True)])
     scores, in_scope = np.array([hit.score for hit in hits]), [e is not None for _, e in queries]

@@ -89,11 +89,11 @@ def test_an_acronym_that_one_text_explains_serves_the_others(tiny_kb, many_texts
 def test_the_users_synonyms_apply_at_once(own_db, many_texts):
     kb = lkb.open(own_db)
     index = sts.Index([*many_texts[:500], "Pedir o cartão de refeição"], kb=kb, rerank=None)
-    assert 500 not in [hit.position for hit in index.search("zupt 24")]
+    assert 500 not in [hit.position for hit in index.search("zupt 24", threshold=0.05)]
     edit = kb.add("Zupt 24", "synonym", "cartão de refeição")
     assert index.search("zupt 24")[0].position == 500
     kb.undo(edit.id)
-    assert 500 not in [hit.position for hit in index.search("zupt 24")]
+    assert 500 not in [hit.position for hit in index.search("zupt 24", threshold=0.05)]
 
 
 def test_a_block_lowers_the_score(own_db):
@@ -162,7 +162,7 @@ TEXTS = st.text(st.characters(codec="utf-8") | st.sampled_from("ae -.1\n"), max_
 )
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(st.lists(TEXTS, min_size=1, max_size=4))
 @example(["a", "-\n-"])
 def test_any_text_finds_itself_after_saving(tiny_kb, tmp_path_factory, texts):

@@ -21,7 +21,7 @@ QUERY = "estacionar o carro"
 
 @pytest.fixture
 def saved(faq_file, tmp_path):
-    sts.Index.from_file(faq_file).save(tmp_path / "faq")
+    sts.Index.from_file(faq_file, "pergunta").save(tmp_path / "faq")
     return tmp_path / "faq"
 
 
