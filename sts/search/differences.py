@@ -84,7 +84,7 @@ def look_alike(a: Word, b: Word) -> bool:
     """Whether two words of one class differ in one letter: barraco and barraca, avó and avô."""
     ours, theirs = unaccented(a.text), unaccented(b.text)
     alike = len(ours) == len(theirs) and OSA.distance(ours, theirs) <= 1
-    return alike and parts_of_speech(a) & parts_of_speech(b) > 0
+    return alike and a.text not in FUNCTION_WORDS and parts_of_speech(a) & parts_of_speech(b) > 0
 
 
 def _asks_alone(question: list[Word], other: list[Word], typed: str) -> bool:
