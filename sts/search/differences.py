@@ -20,7 +20,7 @@ from lkb.relations import BY_CODE, BY_NAME, SYNONYM
 from lkb.text.reader import QUESTION
 from sts.alignment.aligner import Aligner
 from sts.alignment.lexicon import MODELS, load_lexicon
-from sts.alignment.words import NO_NODE, Word, WordPair, lemmas, records, spellings
+from sts.alignment.words import FUNCTION_WORDS, NO_NODE, Word, WordPair, lemmas, records, spellings
 from sts.models.scorer import Scorer
 from sts.models.shipped.model import FastScorer
 from sts.search.courtesy import without_courtesy

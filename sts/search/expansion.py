@@ -19,7 +19,7 @@ _WEIGHTS[[BY_NAME[name].code for name in ("hypernym", "hyponym", "similar-to")]]
 _WEIGHTS[SYNONYM], _WEIGHTS[ANTONYM] = 0.85, 0
 _WEIGHTS[[BY_NAME[name].code for name in ("nominalisation-of", "has-nominalisation")]] = 0.85
 _THROUGH_THE_FAMILY, _BY_CUE = 0.8, 0.8
-_LEAST_WEIGHT, _MOST_NEIGHBOURS = 0.3, 24
+_LEAST_WEIGHT, _MOST_NEIGHBOURS = 0.35, 16
 
 
 class Expansion(NamedTuple):
@@ -34,12 +34,19 @@ def _all_terms(words: list[Word]) -> tuple[str, ...]:
     return tuple(term(word.lemma) for word in words)
 
 
+def _terms_of_lemma(lemma: str) -> tuple[str, ...]:
+    """One word of the network needs no reading, which would cost more than the rest of a search."""
+    if lemma.isalpha() and lemma not in FUNCTION_WORDS:
+        return (term(shared_reader().lexicon.usual_spelling(lemma.lower())),)
+    return content_terms(lemma)
+
+
 class Expander:
     """Holds for one revision of the network."""
 
     def __init__(self, links: Links) -> None:
         self._links, read = links, shared_reader().read
-        self._terms = Memo[int, tuple[str, ...]](lambda node: content_terms(links.words[node]))
+        self._terms = Memo[int, tuple[str, ...]](lambda node: _terms_of_lemma(links.words[node]))
         self._of_node, self._of_word = Memo(self._expand_node, 20_000), Memo(self._expand, 20_000)
         edits = links.kb.edits()
         self._blocked = {

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lkb.memo import Memo
 from lkb.text.reader import QUESTION
 from lkb.text.tokens import NEGATIONS
 from sts.alignment.evidence import FULL, SAME_STEM, TRIGRAMS, gather_evidence
@@ -30,6 +31,7 @@ _NEGATIVES = NEGATIONS.union(
 # Two known words that look alike are often different ones, as venda and renda are.
 _BY_VECTOR, _BY_SPELLING_IF_KNOWN, _SHARE_IF_TAKEN = 0.9, 0.5, 0.5
 _WORD_PAIRS_AT_A_TIME, _WORD_PAIRS_FOR_A_TEXT = 2_000_000, 500_000
+_kinds = Memo(kinds_of, 20_000).__getitem__
 
 
 class Reading(NamedTuple):
@@ -41,7 +43,6 @@ class Reading(NamedTuple):
     salience: np.ndarray
     weights: np.ndarray
     """High for a word that is rare both in the index and in the language."""
-    kinds: int
     negative: bool
     initials: Initials
 
@@ -53,9 +54,7 @@ class Reading(NamedTuple):
         terms, said = [term(word.lemma) for word in words], salience(words)
         weights = said * np.array(list(map(rarity, terms)), np.float32)
         negative = not _NEGATIVES.isdisjoint(spellings(words))
-        return cls(
-            text, words, terms, said, weights, kinds_of(words), negative, Initials(text, words)
-        )
+        return cls(text, words, terms, said, weights, negative, Initials(text, words))
 
     def likest_stretch(self, query: "Reading") -> "Reading":
         """Return it all or, if that is too much to compare, where the query's words weigh most."""
@@ -133,8 +132,9 @@ def _features(
     in_order = np.zeros_like(alike)
     in_order[1:, 1:] = np.minimum(alike[1:, 1:], alike[:-1, :-1])
     in_order[:, starts] = 0
-    kinds = np.array([text.kinds for text in texts])
-    shared = kinds & query.kinds != 0
+    wanted = _kinds(spellings(query.words))
+    kinds = np.array([wanted and _kinds(spellings(text.words)) for text in texts])
+    shared = kinds & wanted != 0
     return {
         "query covered": recall,
         "text covered": precision,
@@ -150,8 +150,8 @@ def _features(
         "no lone negation": -1.0 * np.array([text.negative != query.negative for text in texts]),
         "no other number": -1.0 * (missing[numbers_a].any(0) & (other_numbers > 0)),
         "a kind of question shared": 1.0 * shared,
-        "no other kind of question": -1.0 * (~shared & (kinds != 0) & (query.kinds != 0)),
-        "same kinds of question": -1.0 * (kinds != query.kinds),
+        "no other kind of question": -1.0 * (~shared & (kinds != 0) & (wanted != 0)),
+        "same kinds of question": -1.0 * (kinds != wanted),
     }
 
 

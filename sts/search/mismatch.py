@@ -121,7 +121,7 @@ def _is_close(query: Reading, text: Reading) -> bool:
 def mismatch(
     query: Reading, hit: Reading, phrasings: list[Reading], comparer: Comparer, implied: bool
 ) -> str | None:
-    """`phrasings` are all of the hit's entry. `implied` says that a model takes it for the query."""
+    """`phrasings` are all of the hit's entry. `implied` says that a model accepts the hit."""
     rivals = [text for text in phrasings[:_MOST_PHRASINGS] if text.text != hit.text]
     for text in [text for text in (hit, *rivals) if _is_close(query, text)]:
         found = comparer.compare(query.text, text.text)

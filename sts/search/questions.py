@@ -71,15 +71,17 @@ _KINDS = {
 }
 _PATTERNS = [re.compile(rf"\b(?:{pattern})") for pattern, _ in _KINDS.values()]
 _CUES = [frozenset(cues.split()) for _, cues in _KINDS.values()]
+_ALL_CUES = frozenset[str]().union(*_CUES)
 
 
-def kinds_of(words: list[Word]) -> int:
+def kinds_of(forms: tuple[str, ...]) -> int:
     """Return the kinds of question that a text is, as bits."""
-    text = " ".join([word.text for word in words]) + " "
+    text = " ".join(forms) + " "
     return sum(1 << bit for bit, pattern in enumerate(_PATTERNS) if pattern.search(text))
 
 
 def cues_like(word: Word) -> list[str]:
     """Return the other words that stand for the same kind of question."""
-    own = {word.text, word.lemma}
+    if (own := {word.text, word.lemma}).isdisjoint(_ALL_CUES):
+        return []
     return sorted({cue for cues in _CUES if own & cues for cue in cues - own})

@@ -27,8 +27,8 @@ _MOST_CHARACTERS_RERANKED = 1000
 # A score of 1 is kept for the query's own words.
 _MOST_FOR_OTHER_WORDS = 0.9999
 _CLASH_POINTS, _SHARE_IF_MARKED = 3.0, 0.2
-# Only a text that shares much with the query can be taken for it.
-_LEAST_SHARED, _MOST_MARKED = 0.3, 20
+# Only a text that shares much with the query can be taken for it: the first hit, and others.
+_LEAST_SHARED, _MOST_MARKED = (0.3, 0.6), 20
 
 Weights = Mapping[str, float]
 
@@ -136,6 +136,7 @@ def ranked(
     points[exact] = points.max() + _CLASH_POINTS
     implied = first[said["model's entailment"] > 0.5].tolist() if said else []
     order = np.argsort(-points, kind="stable")[: max(limit, 2)].tolist()
+    shared = found.features["all words covered"]
     marks = {
         place: mismatch(
             found.query,
@@ -145,7 +146,7 @@ def ranked(
             place in implied,
         )
         for place in order[:_MOST_MARKED]
-        if place not in exact and found.features["all words covered"][place] >= _LEAST_SHARED
+        if place not in exact and shared[place] >= _LEAST_SHARED[place != order[0]]
     }
     points[[place for place, mark in marks.items() if mark and mark != DIFFERENT]] -= _CLASH_POINTS
     order = exact + sorted(set(order) - set(exact), key=lambda place: (-points[place], place))
