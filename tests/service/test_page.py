@@ -41,7 +41,10 @@ KEEP_THE_DOWNLOAD = """self.offered = new Promise((keep) => {
 MOVE = "(to) => { view.ariaBusy = true; location.hash = to }"
 MARKUP = "<img src=x onerror=alert(1)>"
 PAIR = {"a": "O cão viu o carro.", "b": "🙂 O animal viu o automóvel."}
-PAIRS_FILE = f"frase1;frase2;nota\nO cão viu o carro.;O cão viu a viatura. {MARKUP};{MARKUP}\nUm gato.;;=1+1\n"
+PAIRS_FILE = (
+    "frase1;frase2;nota\n"
+    f"O cão viu o carro.;O cão viu a viatura. {MARKUP};{MARKUP}\nUm gato.;;=1+1\n"
+)
 
 
 @pytest.fixture(scope="module")
