@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import islice
-from math import log1p
+from itertools import islice, takewhile
+from math import exp, log1p
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -19,6 +19,7 @@ from lkb.morphology.orthography import respell
 from lkb.morphology.varieties import exclusive_words
 from lkb.pos import NAMES, VERB
 from lkb.records import AnalysedToken, Substitute
+from lkb.storage.layout import USER_SOURCE
 from lkb.text.candidates import UPOS
 from lkb.text.forms import is_a_feminine, names_a_female
 from lkb.text.rewriting import Rewriting
@@ -42,6 +43,7 @@ _CLASSES = ("noun", "verb", "adjective", "adverb")
 _GENDERS = {"masculine": "Masc", "feminine": "Fem"}
 _RUDE = frozenset({"vulgar", "offensive"})
 _RESTRICTED = frozenset({"informal", "formal", "dated", "pt-PT", "pt-BR"})
+_LEAST_SENSE, _LEAST_ZIPF, _LEAST_SCORE = 0.05, 2.0, 0.03
 _FROM_THE_NETWORK, _FROM_A_SENSE, _LEAST_CONFIDENCE = 25, 12, 0.3
 
 
@@ -50,6 +52,7 @@ class Option(NamedTuple):
     gender: str | None
     features: list[float]
     score: float = 0.0
+    """1 from the start for a synonym that the user added."""
 
 
 def variety_of(tokens: Sequence[AnalysedToken]) -> str | None:
@@ -87,7 +90,8 @@ class _Synonyms:
         links = kb.related(word, "synonym", pos=pos, variety=variety, doubtful=True, limit=100)
         self._links = {one.word: one for one in links if one.confidence >= _LEAST_CONFIDENCE}
         self._own = {word, *(c.sense.lemma for c in self._choices), *(one.lemma for one in links)}
-        self._plain = list(self._plain_words())
+        self._users = [one.word for one in links if USER_SOURCE in one.sources]
+        self._plain = [*self._users, *self._plain_words()]
 
     def _plain_words(self) -> Iterator[str]:
         now = self._kb.snapshot()
@@ -114,7 +118,7 @@ class _Synonyms:
         ]
 
     def option(self, lemma: str, by_vectors: list[float]) -> Option | None:
-        """Return None for a word of the other variety, or a rude one."""
+        """Return None for a word of another sense or variety, and for a rare or a rude one."""
         senses, variety = self._kb.senses(lemma, self._pos, variety=self._variety), self._variety
         # The first of the synonym's own senses that lists the target.
         place, back = next(
@@ -131,6 +135,9 @@ class _Synonyms:
         in_core = sum(one.probability for one in core)
         link, entries = self._links.get(lemma), self._kb.entries(lemma, self._pos)
         zipf = entries[0].zipf if entries else 0.0
+        is_unlikely = in_core < _LEAST_SENSE if core else zipf < _LEAST_ZIPF
+        if is_unlikely and lemma not in self._plain:
+            return None
         row = [
             1.0,
             1 / (1 + self._plain.index(lemma)) if lemma in self._plain else 0.0,
@@ -149,9 +156,8 @@ class _Synonyms:
             bool((labels & _RESTRICTED) - self._labels - {variety}),
         ]
         shown = back or next(iter(senses), None)
-        return Option(
-            lemma, _GENDERS.get(shown.gender or "") if shown else None, [*map(float, row)]
-        )
+        gender = _GENDERS.get(shown.gender or "") if shown else None
+        return Option(lemma, gender, list(map(float, row)), float(lemma in self._users))
 
 
 def options(kb: "KnowledgeBase", where: Target, variety: str | None) -> list[Option]:
@@ -194,7 +200,7 @@ def best_options(kb: "KnowledgeBase", where: Target, variety: str | None) -> lis
     """Return the synonyms of the target, best first. A score is the chance that it fits."""
     fitted = weights("substitutes", FEATURES)
     found = [
-        option._replace(score=float(1 / (1 + np.exp(-fitted @ option.features))))
+        option._replace(score=option.score or 1 / (1 + exp(-fitted @ option.features)))
         for option in options(kb, where, variety)
     ]
     return sorted(found, key=lambda option: -option.score)
@@ -205,7 +211,7 @@ def _rewritten(
 ) -> Iterator[Substitute]:
     assert where.span
     seen = {normalise(text)}
-    for lemma, gender, _, score in found:
+    for lemma, gender, _, score in takewhile(lambda option: option.score >= _LEAST_SCORE, found):
         rewriting = Rewriting(text, where.tokens, variety)
         form = rewriting.replace(where.span, lemma, gender)
         if form and (key := normalise(new := str(rewriting))) not in seen:

@@ -251,6 +251,8 @@ class _Conversion(Rewriting):
         verb, pronouns, rest = found
         if not (gerund := inflection.inflect(verb, VERB, {"VerbForm": "Ger"})):
             return None
+        if verb == "pensar" and self._verb_at(at + 2, "Inf"):
+            rest += " em"  # Only in Portugal may it go without.
         is_weak = len(pronouns) == 1 and pronouns[0] in _WEAK_PRONOUNS
         self.changes[at] = ""
         self.set(

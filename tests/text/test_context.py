@@ -75,6 +75,11 @@ def test_a_hard_word_gets_a_plain_one(real_kb):
     assert real_kb.substitutes("Vendo Carros Usados", "Carros")[0].word == "Automóveis"
 
 
+def test_another_senses_synonyms_are_not_offered(real_kb):
+    found = real_kb.substitutes("O juiz reduziu a pena do réu.", "pena", None)
+    assert {one.lemma for one in found}.isdisjoint({"pluma", "dó"})
+
+
 def test_substitutes_obey_the_users_edits(own_db):
     kb = lkb.open(own_db)
     kb.block("carro", "synonym", "automóvel")
