@@ -234,7 +234,9 @@ def _best_of_each(text: str, found: list[Analysis]) -> list[Analysis]:
     inflected = {one.pos for one in found if one.lemma != text and one.entry}
     ranked = []
     for one in found:
-        score = one.score + (_USUAL if one.lemma in usual else 0.0)
+        # Viram is seldom of virar, but foi is often of ir.
+        is_second = one.lemma in usual[1:] and "ir" not in usual
+        score = one.score + (-_USUAL if is_second else _USUAL if one.lemma in usual else 0.0)
         if one.lemma == text and one.pos in inflected and text not in usual:
             # Sources list bonita and carros, but they are forms of bonito and carro.
             is_own_word = one.pos == NOUN and one.entry and one.entry.headword

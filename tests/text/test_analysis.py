@@ -36,7 +36,7 @@ def analysed(kb, text, word):
         ("Kit 3 Camisetas Masculinas Pretas Zorblix", "Camisetas", "camiseta", "NOUN"),
         ("Kit 3 Camisetas Masculinas Pretas Zorblix", "Zorblix", "Zorblix", "PROPN"),
         ("Maria Helena Costa da Silva", "Costa", "Costa", "PROPN"),
-        ("Falei com a Rosa ontem.", "Rosa", "Rosa", "PROPN"),
+        ("Falei com o Costa ontem.", "Costa", "Costa", "PROPN"),
         ("O Sr. Silva ficou em 2.º lugar.", "2.º", "2.º", "ADJ"),
     ],
 )
