@@ -121,7 +121,9 @@ def run(context: Context) -> Iterator[Result]:
 
         seconds, told = _searches(sts.Index.load(folder, rerank=None), texts, chance)
         peer = (f"a search of {SIZES[0]:,}", smallest, None) if smallest else ("", None, None)
-        yield Result(f"search {size:,}, rerank=None", "python", _QUERIES, seconds, None, *peer, told)
+        yield Result(
+            f"search {size:,}, rerank=None", "python", _QUERIES, seconds, None, *peer, told
+        )
         smallest = smallest or seconds
 
     for characters in (5_000, 50_000):

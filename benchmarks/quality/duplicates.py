@@ -45,7 +45,9 @@ def fuzzy(texts: list[str], rows: Sequence[int]) -> np.ndarray:
     groups = np.arange(len(texts))
     for part in np.array_split(np.sort(rows), len(rows) // 250):
         asked = [keys[row] for row in part]
-        ratios = process.cdist(asked, keys, scorer=fuzz.ratio, score_cutoff=_LEAST_RATIO, dtype="u1")
+        ratios = process.cdist(
+            asked, keys, scorer=fuzz.ratio, score_cutoff=_LEAST_RATIO, dtype="u1"
+        )
         for row, found in zip(part, ratios, strict=True):
             groups[row] = groups[found[:row].argmax()] if found[:row].any() else row
     return groups

@@ -84,7 +84,7 @@ def _named(names: list[str], weights: np.ndarray) -> dict[str, float]:
     return {name: w for name, w in zip(names, weights.round(3).tolist(), strict=True) if w}
 
 
-def _listwise(lists: list[tuple[Mapping[str, np.ndarray], int, float]]) -> dict[str, float]:
+def _listwise(lists: Sequence[tuple[Mapping[str, np.ndarray], int, float]]) -> dict[str, float]:
     """Fit weights, none negative, that put the wanted row of each list first."""
     names, rows = _table([features for features, _, _ in lists])
     sizes = np.array([len(next(iter(features.values()))) for features, _, _ in lists])
@@ -107,7 +107,7 @@ def _listwise(lists: list[tuple[Mapping[str, np.ndarray], int, float]]) -> dict[
     )
 
 
-def _logistic(cases: list[tuple[Mapping[str, float], bool, float]]) -> dict[str, float]:
+def _logistic(cases: Sequence[tuple[Mapping[str, float], bool, float]]) -> dict[str, float]:
     """Fit a chance that no evidence in favour can lower."""
     names, rows = _table([evidence for evidence, _, _ in cases])
     right, shares = (np.array(column, float) for column in list(zip(*cases, strict=True))[1:])

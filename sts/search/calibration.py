@@ -12,8 +12,8 @@ from lkb.io.tables.read import Role, TableOptions, read_table
 from lkb.io.tables.roles import MISSING_MARKS, cell_text
 from lkb.paths import StrPath
 from sts.datasets.checks import checked_text
-from sts.datasets.pair_files import TEXT
 from sts.search.index import MAX_QUERY_CHARACTERS, Index
+from sts.search.rows import TEXT
 
 _QUERY = TEXT._replace(name="query", aliases=f"consulta mensagem message {TEXT.aliases}")
 _EXPECTED = (

@@ -117,7 +117,7 @@ class Contents(NamedTuple):
             labels.append(settings.label(fields))
             others += [settings.other_text(fields)] if settings.also else []
         also = Field(Terms.of(others)) if settings.also else None
-        return cls(*map(Strings.of, (texts, packed, labels)), Field(Terms.of(clean)), also)
+        return cls._make([*map(Strings.of, (texts, packed, labels)), Field(Terms.of(clean)), also])
 
     @classmethod
     def joined(cls, parts: Sequence["Contents"]) -> "Contents":
@@ -126,7 +126,7 @@ class Contents(NamedTuple):
             return parts[0]
         texts, fields, labels, main, also = zip(*parts, strict=True)
         strings = map(Strings.joined, (texts, fields, labels))
-        return cls(*strings, Field.joined(main), also[0] and Field.joined(also))
+        return cls._make([*strings, Field.joined(main), also[0] and Field.joined(also)])
 
     @property
     def size(self) -> int:
@@ -146,7 +146,7 @@ class Contents(NamedTuple):
     def taken(self, places: Sequence[int] | np.ndarray) -> "Contents":
         rows = np.asarray(places, np.intp)
         strings = (part.taken(rows) for part in (self.texts, self.fields, self.labels))
-        return Contents(*strings, self.main.taken(rows), self.also and self.also.taken(rows))
+        return self._make([*strings, self.main.taken(rows), self.also and self.also.taken(rows)])
 
     def embedded(self, settings: Settings, show_progress: bool = False) -> "Contents":
         if self.has_vectors:

@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 from lkb.errors import InputError
 from lkb.io.tables.read import Role, Table, TableOptions, distinct_names, read_table
 from lkb.paths import StrPath
-from sts.datasets.pair_files import TEXT
 from sts.search.duplicates import Criteria, NearMiss, Record, find_duplicates
 from sts.search.files import Output
-from sts.search.rows import optional_text
+from sts.search.rows import ANY_TEXT, named_as_texts, optional_text
 
 _REVIEW_COLUMNS = ["position", "other_position", "text", "other_text", "only_here", "only_there"]
 
@@ -24,23 +23,25 @@ class _Read(NamedTuple):
 def text_roles(options: TableOptions) -> list[Role]:
     """Return a role for each column that the user named, and at least one."""
     more = range(2, len(options.columns) + 1)
-    return [TEXT, *(Role(f"text{number}", sentences=True) for number in more)]
+    return [ANY_TEXT, *(Role(f"text{number}", sentences=True) for number in more)]
 
 
 def _read(path: StrPath, options: TableOptions) -> _Read:
     """Rows that differ in any column of text are no duplicates, so all are read by default."""
     with read_table(path, text_roles(options), options) as table:
-        places, records, cells = [*table.positions.values(), *table.passed_over], [], []
+        chosen, records, cells = list(table.positions.values()), [], []
+        named = [] if options.columns else named_as_texts(table.columns)
+        more = sorted({*table.passed_over, *named} - {*chosen})
         for row in table:
             try:
-                read = row.values + tuple(row.cells[at] for at in table.passed_over)
+                read = row.values + tuple(row.cells[at] for at in more)
                 records.append(tuple(map(optional_text, read)))
             except InputError as error:
                 table.reject(row.line, error)
-                records.append(("",) * len(places))
+                records.append(("",) * len(chosen + more))
             cells.append(row.cells)
-    compared = [table.columns[at] for at in places]
-    if table.passed_over:
+    compared = [table.columns[at] for at in chosen + more]
+    if more:
         table.notes[:] = [note for note in table.notes if "--columns chooses others" not in note]
         names = ", ".join(map(repr, compared))
         table.notes.append(f"{table.name}: compared {names}; --columns chooses others")

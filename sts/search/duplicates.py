@@ -24,7 +24,7 @@ from sts.network import Network
 from sts.progress import progress_bar
 from sts.results import HIGHEST, LOWEST, PARAPHRASE
 from sts.search.courtesy import without_courtesy
-from sts.search.differences import Differences, comparer_for
+from sts.search.differences import Comparer, Differences, comparer_for
 from sts.search.mismatch import conflict
 from sts.search.nearest import MOST_EXACT, Vectors, quantised
 from sts.search.rows import Rows, text_columns
@@ -75,7 +75,7 @@ class _Judge:
             raise InputError(
                 f"threshold is a similarity from 1 to 5, such as 4.5, not {threshold!r}"
             )
-        self.comparer = comparer_for(self._scorer.kb, self._scorer)
+        self.comparer: Comparer = comparer_for(self._scorer.kb, self._scorer)
 
     def differences(
         self, first: int, row: int, give_up: bool = False

@@ -92,7 +92,7 @@ class Expander:
         return tuple(found.items())
 
     def _expand(self, word: Word) -> Wordings:
-        found = {(term(cue),): _BY_CUE for cue in cues_like(word)}
+        found: dict[tuple[str, ...], float] = {(term(cue),): _BY_CUE for cue in cues_like(word)}
         if word.text not in FUNCTION_WORDS:
             known = word.lemma, word.other_lemma
             lemmas = known if word.text in shared_reader().lexicon.index else ()

@@ -9,10 +9,9 @@ from lkb.io.tables.read import Table, TableOptions, distinct_names, read_table
 from lkb.io.tables.save import FILE_FORMATS, named_format
 from lkb.paths import StrPath
 from sts.datasets.checks import checked_text
-from sts.datasets.pair_files import TEXT
 from sts.search import storage
 from sts.search.index import MAX_QUERY_CHARACTERS, Index
-from sts.search.rows import Hit, hit_columns
+from sts.search.rows import TEXT, Hit, hit_columns
 
 
 class Output(NamedTuple):

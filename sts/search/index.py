@@ -70,7 +70,7 @@ class Index:
     ) -> None:
         self._network, self._rerank = kb, rerank
         self._settings = Settings(column, None if group is None else str(group), _names(also))
-        self._parts = (Contents.of((), self._settings),)
+        self._parts: tuple[Contents, ...] = (Contents.of((), self._settings),)
         self._collection: Collection | None = None
         self._origin: tuple[Path, storage.Stored] | None = None
         self._tools: dict[Hashable, tuple[Comparer, Expander]] = {}
@@ -233,7 +233,7 @@ class Index:
         """Put a text or a dict in the place of a row. A text keeps the row's other columns."""
         with self._changing:
             place, old = self._position(position), Contents.joined(self._parts)
-            [(text, fields)] = split_rows([row], self._settings.column)  # type: ignore[list-item]
+            [(text, fields)] = split_rows([row], self._settings.column)  # type: ignore[arg-type]
             if isinstance(row, str):
                 [(_, fields)] = old.taken([place]).rows()
             new, _, self.columns = self._contents_of([(text, fields)], self._settings)

@@ -33,5 +33,5 @@ def join(
 
     The columns name the key of each side's text. For sentences, give `rerank="accurate"`.
     """
-    texts = [row[0] for row in text_columns(left, column)[0]]
+    texts = [row[0] for row in text_columns(left, column, one=True)[0]]
     return list(best_matches(Index(right, right_column, kb=kb, rerank=rerank), texts, threshold))

@@ -86,7 +86,7 @@ class Vectors:
         lists.is_trained = True
         for start in range(0, len(cells), _BLOCK):
             rows = slice(start, start + _BLOCK)
-            add_preassigned(
+            add_preassigned(  # type: ignore[no-untyped-call]
                 lists, self.codes[rows].astype(np.float32), cells[rows].astype(np.int64)
             )
         return lists
@@ -106,9 +106,8 @@ class Vectors:
         import faiss
 
         probes = -(-max(scanned, 2 * count) * self._lists.nlist // len(self.codes))
-        products, rows = self._lists.search(
-            quantised(vectors).astype(np.float32),
-            count,
-            params=faiss.SearchParametersIVF(nprobe=probes),
-        )
+        options = faiss.SearchParametersIVF()
+        options.nprobe = probes
+        queries = quantised(vectors).astype(np.float32)
+        products, rows = self._lists.search(queries, count, params=options)
         return products / np.float32(_SCALE**2), rows

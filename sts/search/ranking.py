@@ -58,7 +58,7 @@ def weighed(features: Mapping[str, Any], weights: Weights) -> Any:
 
 def leaders(points: np.ndarray) -> np.ndarray:
     order = np.argsort(-points, kind="stable")[:_MOST_RERANKED]
-    return order[points[order] >= points.max() - _WITHIN_REACH]
+    return np.asarray(order[points[order] >= points.max() - _WITHIN_REACH])
 
 
 def opinions(found: Candidates, places: np.ndarray, scorer: Scorer | None) -> dict[str, np.ndarray]:

@@ -66,7 +66,7 @@ class Collection:
     def _postings(self) -> tuple[Postings, Postings, Postings | None]:
         """By row, by entry, and by entry for the other columns."""
         main, also = self.contents.main, self.contents.also
-        rows, owners = Postings(main.terms), self.groups and self.groups.of_row
+        rows, owners = Postings(main.terms), self.groups.of_row if self.groups else None
         entries = rows if owners is None else Postings(main.terms, owners)
         return rows, entries, also and Postings(also.terms, owners)
 

@@ -12,8 +12,14 @@ from lkb.errors import InputError
 from lkb.io.tables.read import SAMPLE_ROWS, Role, TableOptions, distinct_names, read_table
 from lkb.io.tables.roles import cell_text, header_key, is_prose, named_positions
 from lkb.paths import StrPath
+from sts.datasets import pair_files
 from sts.datasets.checks import checked_text
-from sts.datasets.pair_files import TEXT
+
+TEXT = pair_files.TEXT._replace(
+    aliases=f"{pair_files.TEXT.aliases} mensagem message query consulta descrição description"
+)
+ANY_TEXT = TEXT._replace(aliases=f"{TEXT.aliases} assunto subject produto product nome name")
+"""For duplicates, which are compared in every such column."""
 
 Rows = Iterable[str] | Iterable[Mapping[Any, Any]]
 Row = tuple[str, dict[str, Any]]
@@ -121,12 +127,18 @@ def _each(rows: Rows) -> Iterator[Any]:
     return iter(rows)
 
 
+def named_as_texts(columns: Sequence[Any]) -> list[int]:
+    headers = ANY_TEXT.headers()
+    return [at for at, name in enumerate(columns) if header_key(name) in headers]
+
+
 def text_columns(
-    rows: Rows, column: str | Sequence[str] | None
+    rows: Rows, column: str | Sequence[str] | None, one: bool = False
 ) -> tuple[list[tuple[str, ...]], list[str] | None]:
     """Return each row's checked texts, which may be empty, and the names of their columns.
 
-    Without `column`, these are the usual text column and all the others that hold sentences.
+    Without `column`, these are the usual text column and all the others that hold sentences,
+    unless only `one` is wanted.
     """
     listed = list(_each(rows))
     if not listed or not isinstance(listed[0], Mapping):
@@ -134,13 +146,15 @@ def text_columns(
     if not all(isinstance(row, Mapping) for row in listed):
         raise InputError("give only texts, or only dicts")
     keys = list(listed[0])
-    if column is None:
+    if column is None and not one:
         cells = {key: [row.get(key) for row in listed[:SAMPLE_ROWS]] for key in keys}
         prose = [k for k in keys if is_prose([c if isinstance(c, str) else "" for c in cells[k]])]
-        named = [keys[at] for at in named_positions(keys, [TEXT]).values()]
+        named = [
+            keys[at] for at in (*named_positions(keys, [TEXT]).values(), *named_as_texts(keys))
+        ]
         names = list(dict.fromkeys(named + prose)) or [_text_column(keys, None)]
     else:
-        wanted = column if isinstance(column, list | tuple) else [column]
+        wanted: Any = column if isinstance(column, list | tuple) else [column]
         names = [_text_column(keys, name) for name in wanted]
     return [
         tuple(optional_text(row.get(name), f"texts[{n}][{name!r}]") for name in names)

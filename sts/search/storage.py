@@ -168,7 +168,7 @@ def _stored(arrays: dict[str, np.ndarray], manifest: dict[str, Any]) -> tuple[St
         main, also = _field(arrays, "main", usable), None
         if settings.also:
             also = _field(arrays, "also", usable)
-        contents = Contents(*(_strings(arrays, name) for name in _STRINGS), main, also)
+        contents = Contents._make([*(_strings(arrays, name) for name in _STRINGS), main, also])
         current = usable or manifest["vectors"] is None
     else:
         columns = ((_strings(arrays, run + name).each() for name in _STRINGS[:2]) for run in runs)

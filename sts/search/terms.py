@@ -45,7 +45,9 @@ def content_terms(text: str) -> tuple[str, ...]:
 def salience(words: Sequence[Word]) -> np.ndarray:
     """Return how much each word says in the language at large, from 0 to 1."""
     shares = [_FRAME_SHARE if word.text in FRAME_WORDS else 1 for word in words]
-    return word_weights(records(words), _HALF_WEIGHT_ZIPF) * np.array(shares, np.float32)
+    return np.asarray(
+        word_weights(records(words), _HALF_WEIGHT_ZIPF) * np.array(shares, np.float32)
+    )
 
 
 @cache

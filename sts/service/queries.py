@@ -146,7 +146,7 @@ class TextsPreviewQuery(PairsPreviewQuery):
 
     def preview(self, path: Path) -> "Preview":
         from lkb.io.tables.read import preview_table
-        from sts.datasets.pair_files import TEXT
+        from sts.search.rows import TEXT
 
         return preview_table(path, [TEXT], self.table_options())
 

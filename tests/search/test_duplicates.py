@@ -142,6 +142,7 @@ def test_every_column_of_sentences_is_compared(fast):
     frame = pandas.read_csv(CASES / "title-and-message.csv")
     assert sts.dedupe(frame, model=fast).tolist() == [0, 1, 2]
     assert sts.dedupe(frame, column="titulo", model=fast).tolist() == [0, 0, 2]
+    assert sts.dedupe(frame.assign(assunto=list("abc"), mensagem="Olá"), model=fast)[1] == 1
     frame.loc[1, "mensagem"] = None
     assert sts.dedupe(frame, model=fast).tolist() == [0, 1, 2]
 
