@@ -221,6 +221,7 @@ def _ruled_out(draft: Draft) -> np.ndarray:
     lower, higher = core.ancestors()
     upside_down = network.places(higher, HYPERNYM, lower)
     wrong[upside_down] = wrong[network.mirror[upside_down]] = True
+    wrong |= core.only_name[word] & (network.relation <= HYPONYM)  # Brasil is no wood.
     own_pos = network.own_pos & 15
     another_class = core.complete[word] & (own_pos > 0) & (own_pos & core.classes[word] == 0)
     stereotype = (core.group[word] != core.group[target]) & (network.votes < 3)

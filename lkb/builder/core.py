@@ -177,7 +177,7 @@ class Listed:
         self.entries = resolve(core, ids) if core else {}
         _label(vocabulary, self.entries)
         size = len(vocabulary.words)
-        self.complete, self.only_slang, self.group = np.zeros((3, size), bool)
+        self.complete, self.only_slang, self.only_name, self.group = np.zeros((4, size), bool)
         self.classes = np.zeros(size, np.uint8)
         groups = filter(vocabulary.spellings.__contains__, listed("groups.txt"))
         self.group[[vocabulary.spellings[form] for form in groups]] = True
@@ -186,6 +186,7 @@ class Listed:
             self.complete[word] = is_complete(senses)
             self.only_slang[word] = is_only_slang(senses) and word not in vocabulary.core_classes
             has_common_sense = any(sense.entry.lemma.islower() for sense in senses)
+            self.only_name[word] = self.complete[word] and not has_common_sense
             for number, sense in enumerate(senses):
                 self.classes[word] |= sense.pos
                 labels, places = sense.entry.labels, Counter[int]()

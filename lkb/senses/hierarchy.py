@@ -103,10 +103,12 @@ class Hierarchy:
         return node._replace(names=tuple(n for n in node.names if n.lower() not in blocked))
 
     def parents(self, lower: Ancestor) -> Iterator[Ancestor]:
-        for place, (number, sources, sureness, relation) in enumerate(lower.node.parents):
+        is_further = False
+        for number, sources, sureness, relation in lower.node.parents:
             # A further hypernym that names no sense may be about another sense of the lower word.
-            if place and lower.steps and not number & 255:
+            if is_further and lower.steps and not number & 255:
                 continue
+            is_further = is_further or not sources & USER_BIT
             confidence = lower.confidence * sureness / FULL_CONFIDENCE
             if confidence >= _LEAST_CONFIDENCE:
                 node: Node | None = self.node(number)

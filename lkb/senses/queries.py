@@ -39,6 +39,7 @@ _POS_NAMES = NAMES | {INTERJECTION: "interjection"}
 _OFFSET = re.compile(r"[0-9]{8}-[nvar]")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _ENGLISH = "wordnet-3.0"
+_CLOSE_MEMBERS = 3
 _CACHED_RESULTS = 1 << 12
 # What an answer keeps of its confidence when only a sense that was not meant has it.
 _SHARE_OF_ANOTHER_SENSE = 0.5
@@ -333,12 +334,23 @@ class _Senses:
                 chains.append(_new_chain((number, (*steps,), (*steps.values(),), confidence)))
         return chains
 
+    def _mainly_means(self, word: str, lemma: str) -> bool:
+        """A synonym stands for a hypernym only in its main sense: not every objeto is a peça."""
+        entries = (entry for entry, _ in self._readings(word, 0))
+        senses = [sense for entry in entries for sense in self._inventory.senses(entry.id)]
+        main = senses[:1] + [sense for sense in senses if sense.sources & USER_BIT]
+        return not main or any(lemma in split(sense.members)[:_CLOSE_MEMBERS] for sense in main)
+
     def _reach(self, sense: StoredSense, goals: set[str], climb: bool) -> Ancestor | None:
         may_reach = self._hierarchy.may_reach(sense.id, goals)
         for step in self._hierarchy.ancestors(sense.id) if may_reach else ():
             if step.steps > 1 and not climb:
                 break
-            if not goals.isdisjoint(step.node.names):
+            lemma, *others = step.node.names
+            if lemma in goals or any(
+                not step.steps or self._mainly_means(name, lemma)
+                for name in goals.intersection(others)
+            ):
                 return step
         return None
 

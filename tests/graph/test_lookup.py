@@ -154,8 +154,7 @@ def test_the_papers_examples_are_in_redun3(real_kb, triple):
 
 
 def test_common_and_right_answers_lead(real_kb):
-    synonyms = real_kb.synonyms("carro")
-    assert synonyms.index("automóvel") < synonyms.index("vagão")
+    assert real_kb.synonyms("carro")[0] == "automóvel"
     assert real_kb.between("núcleo", "átomo")[0].relation == "part-of"
     assert "esperma" not in real_kb.synonyms("leite")
 
@@ -163,7 +162,8 @@ def test_common_and_right_answers_lead(real_kb):
 def test_obscene_words_answer_only_for_each_other(real_kb):
     rude = obscene_words()
     asked = {r.word for word in rude for r in real_kb.related(word, "synonym", doubtful=True)}
-    polite = asked & set(real_kb.snapshot().vocabulary.suggestible)
+    fit = set(real_kb.snapshot().vocabulary.suggestible)
+    polite = [word for word in asked if {entry.word for entry in real_kb.entries(word)} <= fit]
     offered = {
         w: rude.intersection(real_kb.synonyms(w, graph=g))
         for w in polite

@@ -89,7 +89,9 @@ class Parents:
         found = np.column_stack([column[places].astype(np.int64) for column in columns])
         # A wrong link at the top would mislead every word below, so there only the core speaks.
         general = {row[1] for row in listed}
-        found = found[~np.isin(found[:, 0], [n for n in inventory.core if self._words[n] in general])]
+        found = found[
+            ~np.isin(found[:, 0], [n for n in inventory.core if self._words[n] in general])
+        ]
         rows = np.vstack([np.array(listed, np.int64).reshape(-1, 5), found])
         rows = rows[np.lexsort((rows[:, 4] != HYPERNYM, rows[:, 0]))]
         rows = rows[np.lexsort((~self._is_nearer(rows), rows[:, 0]))]
