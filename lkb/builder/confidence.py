@@ -36,6 +36,7 @@ _LISTING, _PER_SENSE_OF_THE_LISTING, _LEAST_LISTING = 850, 80, 600
 _IF_PASSED_OVER = 200  # This word has an entry of its own, which does not list that one.
 _ANCESTOR, _VARIETY_PAIR = 800, 850
 _RANGE_OF_THE_SOURCES = 50
+_ROWS_OF_PT_LKB = 500_000
 _HYPERNYMS_OF_A_FULL_CORE, _GENERAL_IF_UNKNOWN = 1000, 0.7
 # The relations that the answer's own entry would list too.
 _LISTED_BACK = (SYNONYM, ANTONYM, HYPONYM)
@@ -228,6 +229,12 @@ def _ruled_out(draft: Draft) -> np.ndarray:
     return np.asarray(no_lemma[target] | another_class | stereotype | wrong)
 
 
+def _is_as_fitted(draft: Draft) -> bool:
+    """Without PT-LKB's counts, few votes say little, so only the rules may hide an answer."""
+    counted = (draft.parsed_sources[source.name] for source in draft.sources if source.counts_ten)
+    return any(parsed.rows_read >= _ROWS_OF_PT_LKB for parsed in counted)
+
+
 def confidence(draft: Draft) -> np.ndarray:
     """Return thousandths for each answer. Full confidence is kept for the user's own relations."""
     network, vocabulary = draft.network, draft.vocabulary
@@ -239,6 +246,9 @@ def confidence(draft: Draft) -> np.ndarray:
     log_odds += np.log(_ODDS_KEPT_IF_ARCHAIC) * (archaic[network.target] & ~archaic[network.word])
 
     chance = expit(log_odds) * draft.attested()
+    if not _is_as_fitted(draft):
+        chance = np.maximum(chance, (LIKELY + 1 + _RANGE_OF_THE_SOURCES * chance) / FULL_CONFIDENCE)
+        chance *= draft.attested()
     sure = np.rint(chance * (FULL_CONFIDENCE - 1)).astype(np.int32)
     # Squeezed, not cut off, so that the best answers keep their order.
     squeezed = _ANCESTOR + (sure - _ANCESTOR) * _RANGE_OF_THE_SOURCES // (
