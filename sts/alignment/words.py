@@ -43,7 +43,7 @@ RECORD = np.dtype(
         ("traits", "<u2", 4),  # kind, parts of speech, ending, Zipf frequency times 100
     ]
 )
-_KIND, _CENTIZIPF = 0, 3
+_KIND, _POS, _CENTIZIPF = 0, 1, 3
 _pack = struct.Struct("<Q4I4i4H").pack
 
 
@@ -91,6 +91,10 @@ def records(words: Iterable[Word]) -> np.ndarray:
 
 def are_numbers(table: np.ndarray) -> np.ndarray:
     return np.asarray(table["traits"][..., _KIND] == NUMBER)
+
+
+def parts_of_speech(table: np.ndarray) -> np.ndarray:
+    return np.asarray(table["traits"][..., _POS])
 
 
 def zipf_frequencies(table: np.ndarray) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from sts.alignment.words import Word
 from sts.datasets.checks import checked_text
 from sts.models.loading import load
 from sts.models.scorer import Scorer
-from sts.models.shipped.head import CONTRADICTION
+from sts.models.shipped.head import CONTRADICTION, softmax
 from sts.models.shipped.model import FastScorer
 from sts.models.systems import DEFAULT_MODEL, SHIPPED
 from sts.network import Network, open_network
@@ -24,8 +25,10 @@ from sts.results import Check
 VERDICTS = ("supported", "contradicted", "unsupported")
 MOST_CLAIMS = 1000
 _CANDIDATES = 3
-# How much a passage's say falls with each point of similarity that it is behind the closest.
-_FOCUS = 2.0
+# How sharply the closest passages outweigh the rest.
+_FOCUS = 20
+# A false claim that passes does more harm than a true one that is held back.
+_LEAST_SUPPORT = 0.7
 
 Span = tuple[int, int]
 
@@ -58,30 +61,29 @@ class _Source:
         start, end = spans[0][0], spans[-1][1]
         return start, next((end + n for n in range(4) if end + n in self._ends), end)
 
-    def candidates(self, claim: str) -> list[Span]:
-        """Return the closest sentences, and the two closest with the neighbour that may help."""
-        [vector] = embed_words([self._reader.read(claim)], self._scorer.lexicon)
-        likeness, passages = self._vectors @ vector, self._passages
+    def _windows(self, likeness: np.ndarray) -> list[list[Word]]:
+        """Return the closest sentences, the closest with each neighbour, and the whole source."""
         closest = np.argsort(-likeness, kind="stable")[:_CANDIDATES].tolist()
-        windows = [passages[n] for n in closest]
-        for first in dict.fromkeys((closest[0] - 1, closest[0])):
-            if 0 <= first < len(passages) - 1:
-                windows.append(passages[first] + passages[first + 1])
-        return [self._span(words) for words in windows if len(words) <= MOST_WORDS]
+        first, count = closest[0], len(self._passages)
+        runs = [(n, n + 1) for n in closest]
+        runs += [(max(0, first - 1), first + 1), (first, min(count, first + 2))]
+        runs += [(0, count)] * (count <= MOST_WORDS)
+        windows = (list(chain(*self._passages[slice(*run)])) for run in dict.fromkeys(runs))
+        return [words for words in windows if len(words) <= MOST_WORDS]
 
     def check(self, claim: str) -> tuple[np.ndarray, list[Span]]:
         """Return the chance of each verdict for one sentence, and the best evidence for each."""
-        spans = self.candidates(claim)
+        lexicon = self._scorer.lexicon
+        [vector] = embed_words([self._reader.read(claim)], lexicon)
+        windows = self._windows(self._vectors @ vector)
+        spans = list(map(self._span, windows))
         answers = self._scorer.answers([(self.text[slice(*span)], claim) for span in spans])
+        [weights] = softmax(_FOCUS * (embed_words(windows, lexicon) @ vector)[None])
         supports, denies = answers.implied(), answers.chances[:, CONTRADICTION]
-        weights = np.exp(_FOCUS * (answers.scores - answers.scores.max()))
-        supported = supports.max() * (1 - weights @ denies / weights.sum())
-        contradicted = min((weights * denies).max(), 1 - supported)
-        # A sentence alone is better evidence than one with its neighbour, if nearly as sure.
-        brevity = 1 - 0.1 * (np.arange(len(spans)) >= min(_CANDIDATES, len(self._passages)))
-        best = [(each * brevity).argmax() for each in (supports, weights * denies, answers.scores)]
-        chances = np.array([supported, contradicted, 1 - supported - contradicted])
-        return chances, [spans[n] for n in best]
+        table = np.array([supports, denies, 1 - supports - denies])
+        # The closest sentence is the evidence, unless it takes more to show the verdict.
+        best = [0 if row[0] > 0.5 else int((row * weights).argmax()) for row in table[:2]]
+        return table @ weights, [spans[n] for n in (*best, 0)]
 
 
 def check_all(
@@ -99,7 +101,7 @@ def check_all(
         table = np.array([chances for chances, _ in parts])
         supported, contradicted = table[:, 0].min(), table[:, 1].max()
         chances = [supported, contradicted, max(0, 1 - supported - contradicted)]
-        verdict = int(np.argmax(chances))
+        verdict = 0 if supported >= _LEAST_SUPPORT else 1 + int(np.argmax(chances[1:]))
         span = parts[table[:, verdict].argmax() if verdict else table[:, 0].argmin()][1][verdict]
         probabilities = dict(zip(VERDICTS, map(float, chances), strict=True))
         found.append(

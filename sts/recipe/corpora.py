@@ -120,7 +120,9 @@ def sibling_examples(blocks: list[Block]) -> list[Example]:
     return examples
 
 
-def examples_in_context(examples: list[Example], count: int) -> list[Example]:
+def examples_in_context(
+    examples: list[Example], count: int, corpus: str = "context"
+) -> list[Example]:
     """Put first texts beside another sentence, as they stand in a source that claims are about."""
     draw, made = random.Random(0), []
     statements = [e for e in examples if "?" not in e.a + e.b and len(e.a.split()) <= _SHORT]
@@ -129,10 +131,10 @@ def examples_in_context(examples: list[Example], count: int) -> list[Example]:
         example, other = statements[place], statements[place - draw.randint(30, 200)]
         first = " ".join(draw.sample([example.a, other.a], 2))
         if example.cases <= IMPLIED:
-            made.append(Example(first, example.b, "context", 3.0, 4.2, ONE_WAY))
+            made.append(Example(first, example.b, corpus, 3.0, 4.2, ONE_WAY))
         else:
-            cases = example.cases if example.cases <= NEITHER else UNRELATED
-            made.append(Example(first, example.b, "context", 1.0, min(3.2, example.high), cases))
+            cases = UNRELATED if example.cases == {BACKWARD} else example.cases
+            made.append(Example(first, example.b, corpus, 1.0, min(3.2, example.high), cases))
     return made
 
 

@@ -61,17 +61,15 @@ class CrossEncoder(nn.Module):  # type: ignore[misc]
         self.pull = nn.Parameter(torch.tensor(CHANNEL_PULL) / 2)
         self.head = Head(DIMENSIONS, _HEAD_WIDTH, context=WIDTH)
 
-    def forward(
+    def read(
         self,
         cells: Tensor,
-        vectors_a: Tensor,
         traits_a: Tensor,
-        vectors_b: Tensor,
         traits_b: Tensor,
         context_a: Tensor,
         context_b: Tensor,
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        """Each context has the lower layers' states, with those of the marks first."""
+    ) -> tuple[Tensor, Tensor]:
+        """Return each word's last state. A context has the lower layers', the marks' first."""
         present = [
             functional.pad((traits[..., 0] > 0).float(), (MARKS, 0), value=1.0)
             for traits in (traits_a, traits_b)
@@ -89,5 +87,17 @@ class CrossEncoder(nn.Module):  # type: ignore[misc]
                 if str(n) in self.meetings:
                     states = self.meetings[str(n)](states, pull, best, absent)
                 states = layer(states, masks)
-        a, b = states[:, MARKS:first].float(), states[:, first + MARKS :].float()
-        return self.head(cells, vectors_a, traits_a, vectors_b, traits_b, a, b)  # type: ignore[no-any-return]
+        return states[:, MARKS:first].float(), states[:, first + MARKS :].float()
+
+    def forward(
+        self,
+        cells: Tensor,
+        vectors_a: Tensor,
+        traits_a: Tensor,
+        vectors_b: Tensor,
+        traits_b: Tensor,
+        context_a: Tensor,
+        context_b: Tensor,
+    ) -> Any:
+        states = self.read(cells, traits_a, traits_b, context_a, context_b)
+        return self.head(cells, vectors_a, traits_a, vectors_b, traits_b, *states)

@@ -1,46 +1,57 @@
-"""`accurate`'s last step: on text like ASSIN's, a small head that knows only ASSIN has a say.
+"""`accurate`'s last step: on text like ASSIN's, two heads that know only ASSIN have most say.
 
-Its annotators score news and captions more leniently than we score messages, and the two networks
-err differently. On other text the small head would do harm, so a gate tells which is at hand.
+One reads the cross-encoder's states and one the lower layers', so they err differently.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import torch
-from sklearn.linear_model import LogisticRegression
 from torch import Tensor, nn
+from torch.nn.functional import logsigmoid
+from torch.nn.utils.rnn import pad_sequence
 
+from sts.alignment.aligner import Aligner
 from sts.alignment.words import spellings
-from sts.recipe.encoder import WIDTH, StateCache
-from sts.recipe.fitting import Item
+from sts.models.shipped.encoder import MARKS, Text
+from sts.models.shipped.head import CONTRADICTION, NEUTRAL
+from sts.recipe.encoder import StateCache
+from sts.recipe.fitting import Item, PairTrainer
 
-ASSIN = ("ptpt", "ptbr", "assin2")
-_SHARE = 0.45
+_CONTEXTS = ("context_a", "context_b")
+_SHARES = (0.5, 0.35)
 
 
-def _gist(states_a: Tensor, states_b: Tensor) -> Tensor:
-    """Padding is zero, so it changes no sum."""
-    return nn.functional.normalize(states_a.sum(-2) + states_b.sum(-2), dim=-1) * WIDTH**0.5
+class ExpertTrainer(PairTrainer):
+    """Gives a head the lower layers' states or, with `cross_encoder`, its last ones."""
+
+    def __init__(self, aligner: Aligner, states: StateCache, cross_encoder: Any = None) -> None:
+        super().__init__(aligner, states)
+        self._cross_encoder = cross_encoder
+        self._read: dict[tuple[Text, ...], list[Tensor]] = {}
+
+    @torch.no_grad()  # type: ignore[untyped-decorator]
+    def inputs(self, items: Sequence[Item]) -> dict[str, Tensor]:
+        inputs = super().inputs(items)
+        if self._cross_encoder is None:
+            return inputs | {name: inputs[name][:, MARKS:] for name in _CONTEXTS}
+        keys = [tuple(map(spellings, item.words)) for item in items]
+        if any(key not in self._read for key in keys):
+            names = ("cells", "traits_a", "traits_b", *_CONTEXTS)
+            states = self._cross_encoder.read(*map(inputs.get, names))
+            for key, *own in zip(keys, *states, strict=True):
+                self._read[key] = [
+                    x[: len(words)].half() for x, words in zip(own, key, strict=True)
+                ]
+        for side, name in enumerate(_CONTEXTS):
+            inputs[name] = pad_sequence([self._read[key][side] for key in keys], True).float()
+        return inputs
 
 
 class Experts(nn.Module):  # type: ignore[misc]
-    def __init__(self, cross_encoder: Any, specialist: Any) -> None:
+    def __init__(self, cross_encoder: Any, upper: Any, lower: Any, gate: Any) -> None:
         super().__init__()
-        self.cross_encoder, self.specialist, self.gate = (
-            cross_encoder,
-            specialist,
-            nn.Linear(WIDTH, 1),
-        )
-
-    def fit_gate(self, items: list[Item], states: StateCache) -> None:
-        texts = [[spellings(words) for words in item.words] for item in items]
-        states.add(words for pair in texts for words in pair)
-        gists = np.array([_gist(*states.padded(pair)).numpy() for pair in texts])
-        fitted = LogisticRegression(C=0.05, max_iter=300)
-        fitted.fit(gists, [item.example.corpus in ASSIN for item in items])
-        self.gate.weight.data = torch.from_numpy(fitted.coef_).float()
-        self.gate.bias.data = torch.from_numpy(fitted.intercept_).float()
+        self.cross_encoder, self.upper, self.lower, self.gate = cross_encoder, upper, lower, gate
 
     def forward(
         self,
@@ -53,11 +64,19 @@ class Experts(nn.Module):  # type: ignore[misc]
         context_b: Tensor,
     ) -> tuple[Tensor, Tensor, Tensor]:
         lexical = cells, vectors_a, traits_a, vectors_b, traits_b
-        scores, logits, hidden = self.cross_encoder(*lexical, context_a, context_b)
-        own_scores, own_logits, own_hidden = self.specialist(*lexical)
-        share = _SHARE * self.gate(_gist(context_a, context_b)).sigmoid()
-        return (
-            scores + share[:, 0] * (own_scores - scores),
-            logits + share * (own_logits - logits),
-            torch.cat([hidden, own_hidden], -1),
+        states = self.cross_encoder.read(cells, traits_a, traits_b, context_a, context_b)
+        own_scores, own_logits, hidden = self.cross_encoder.head(*lexical, *states)
+        answers = (
+            self.upper(*lexical, *states),
+            self.lower(*lexical, context_a[:, MARKS:], context_b[:, MARKS:]),
         )
+        # ASSIN does not tell a contradiction from a neutral pair, so the experts cannot.
+        odds = own_logits[:, CONTRADICTION] - own_logits[:, NEUTRAL]
+        scores, logits, gate = own_scores, own_logits, self.gate(*lexical[1:])
+        for share, (their_scores, theirs, _) in zip(_SHARES, answers, strict=True):
+            neither = theirs[:, [NEUTRAL, CONTRADICTION]].logsumexp(1)
+            ends = (neither + logsigmoid(-odds))[:, None], (neither + logsigmoid(odds))[:, None]
+            theirs = torch.cat([ends[0], theirs[:, NEUTRAL + 1 : CONTRADICTION], ends[1]], 1)
+            scores = scores + share * gate[:, 0] * (their_scores - own_scores)
+            logits = logits + share * gate * (theirs - own_logits)
+        return scores, logits, torch.cat([hidden, answers[1][2]], -1)

@@ -3,6 +3,8 @@
 Both texts go through the same weights, so the score is symmetric by construction.
 """
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -43,9 +45,14 @@ class _Neighbours(nn.Module):  # type: ignore[misc]
 
 
 class Head(nn.Module):  # type: ignore[misc]
-    """With `context`, each word also comes with the encoder's state for it."""
+    """With `context`, each word also comes with the encoder's state for it.
 
-    def __init__(self, dimensions: int, width: int, context: int = 0, dropout: float = 0.1) -> None:
+    With `gate`, it is told how much the pair is like ASSIN's, whose scale is another.
+    """
+
+    def __init__(
+        self, dimensions: int, width: int, context: int = 0, dropout: float = 0.1, gate: Any = None
+    ) -> None:
         super().__init__()
         self.dropout = dropout
         self.meaning = nn.Linear(dimensions, width, bias=False)
@@ -70,6 +77,9 @@ class Head(nn.Module):  # type: ignore[misc]
         self.both, self.one_way = nn.Linear(4 * width, width), nn.Linear(4 * width, width)
         self.both_out, self.one_way_out = nn.Linear(width, 4), nn.Linear(width, 1)
         self.direct = nn.Linear(2 * evidence + 2 + cosines, 1)
+        self.gate = gate
+        if gate is not None:
+            self.on_words, self.on_sides = nn.Linear(1, width), nn.Linear(1, 2 * width)
 
     def _drop(self, values: Tensor, times: float = 1) -> Tensor:
         """Drop the same features in all of a text's words, which is far cheaper on a CPU."""
@@ -121,7 +131,7 @@ class Head(nn.Module):  # type: ignore[misc]
 
         aligned = attention @ other["states"]
         compared = self.compare(torch.cat([states, (states - aligned).abs()], -1))
-        compared = (compared + 3 * self.evidence(evidence)).relu()
+        compared = (compared + 3 * self.evidence(evidence) + 0.3 * own.get("on_words", 0)).relu()
         compared = self.spread(self._drop(compared), present) * present
         lacking = own["weights"].transpose(1, 2) @ (1 - evidence).clamp(min=0)
         sizes = torch.cat([length, own["weights"].sum(1, keepdim=True)], -1)
@@ -132,7 +142,8 @@ class Head(nn.Module):  # type: ignore[misc]
         missed = (own["weights"] * (1 - matched)).transpose(1, 2) @ compared
         pooled = torch.cat([(own["share"] @ compared)[:, 0], missed[:, 0] * 0.1], -1)
         pooled = torch.cat([pooled, compared.amax(1) * 0.5], -1)
-        return self.side(torch.cat([self._drop(pooled), plain], -1)).relu(), self.direct(plain)
+        side = self.side(torch.cat([self._drop(pooled), plain], -1)) + own.get("on_sides", 0)
+        return side.relu(), self.direct(plain)
 
     def forward(
         self,
@@ -147,6 +158,13 @@ class Head(nn.Module):  # type: ignore[misc]
         """Return scores, the logits of the cases, and hidden features."""
         a = self._words(vectors_a, traits_a, context_a)
         b = self._words(vectors_b, traits_b, context_b)
+        if self.gate is not None:
+            lean = 2 * self.gate(vectors_a, traits_a, vectors_b, traits_b) - 1
+            for words in (a, b):
+                words["on_words"], words["on_sides"] = (
+                    self.on_words(lean)[:, None],
+                    self.on_sides(lean),
+                )
         cells = cells.float() * (1 / FULL)
         cosines = [torch.maximum(a["vectors"] @ b["vectors"].transpose(1, 2), cells[SAME_LEMMA])]
         gists = [(a["gist"] * b["gist"]).sum(-1)]

@@ -21,11 +21,9 @@ from sts.models.shipped.encoder import ENCODER, PIECES, equal_lengths
 from sts.models.shipped.head import CASES, HEAD, softmax
 from sts.recipe import distillation, teacher
 from sts.recipe.corpora import FILES
-from sts.recipe.experts import ASSIN, Experts
 from sts.recipe.export import Calibrated, export
 from sts.recipe.fitting import Item, by_length
 from sts.recipe.stages import Stages
-from sts.recipe.training_data import epochs
 
 _STUDENT_EPOCHS = 6
 _CALIBRATED_ON = ("ptpt", "ptbr", "assin2", "hard", "claims")
@@ -94,10 +92,7 @@ def ship_accurate(stages: Stages, out: Path) -> None:
         (out / name).mkdir(parents=True, exist_ok=True)
     stages.aligner.lexicon.save(out / "fast")
     _ship_encoders(stages, folder)
-    experts = Experts(stages.cross_encoder(), stages.specialist())
-    shares = dict.fromkeys(ASSIN, (0.5,)) | {"written": (0.3,), "close": (0.5,), "core": (0.2,)}
-    experts.fit_gate(epochs(stages.data.train, shares)[0], stages.states)
-    _export_heads(stages, _calibrated(stages, "accurate", experts), folder)
+    _export_heads(stages, _calibrated(stages, "accurate", stages.experts()), folder)
     _write_manifest(stages, folder, {LEXICON: "fast"})
 
 
@@ -113,7 +108,7 @@ def ship_fast(stages: Stages, out: Path) -> None:
     """Train one head on the same pairs, and on more that `accurate` labels."""
 
     def plan() -> list[list[Item]]:
-        train = stages.taught
+        train = stages.taught + stages.data.claims
         extra = distillation.neighbouring_pairs(train, stages.aligner)
         extra += distillation.shortened_pairs(train)
         rows = stages.array("distilled", lambda: _accurate_answers(stages, out, extra))
@@ -122,7 +117,7 @@ def ship_fast(stages: Stages, out: Path) -> None:
         usual = [item for item in train if item.example.corpus not in ("sibling", "simplified")]
         return [usual + spare[epoch % 2 :: 2] for epoch in range(_STUDENT_EPOCHS)]
 
-    student = stages.plain_head("student", 80, plan)
+    student = stages.student(plan)
     _export_heads(stages, _calibrated(stages, "student", student), out / "fast")
     prints = [
         fingerprint(e.a, e.b, e.low if e.low == e.high else np.nan)

@@ -27,10 +27,11 @@ from sts.recipe import retrieval, teacher
 from sts.recipe.boilerplate import Boilerplate
 from sts.recipe.corpora import TRAINED_SCENARIOS, corpus_of, massive_intents
 from sts.recipe.cross_encoder import CrossEncoder
-from sts.recipe.encoder import LowerLayers, StateCache, portuguese_vocabulary, pruned_model
-from sts.recipe.experts import ASSIN
+from sts.recipe.encoder import WIDTH, LowerLayers, StateCache, portuguese_vocabulary, pruned_model
+from sts.recipe.experts import Experts, ExpertTrainer
 from sts.recipe.feature_cache import FeatureCache
 from sts.recipe.fitting import Item, PairTrainer
+from sts.recipe.gate import ASSIN, Gate
 from sts.recipe.head import Head
 from sts.recipe.lexicon import DIMENSIONS, FORMS, build_lexicon
 from sts.recipe.report import report
@@ -77,8 +78,19 @@ _FINAL: Shares = {
     "variation": (0.25, 0.25),
     "intent": (0.3, 0.3),
 }
-_PHASES = {"warm-up": (_WARM_UP, 1e-4), "middle": (_MIDDLE, 1e-4), "cross": (_FINAL, 7e-5)}
-_SPECIALIST_EPOCHS = 6
+_CLAIMS: Shares = {
+    "claim": (1,),
+    "close": (1,),
+    **dict.fromkeys(("written", "core"), (0.25,)),
+    **dict.fromkeys(("news", "context", "variation", "intent", *ASSIN), (0.1,)),
+}
+_PHASES = {
+    "warm-up": (_WARM_UP, 1e-4),
+    "middle": (_MIDDLE, 1e-4),
+    "cross": (_FINAL, 7e-5),
+    "claims": (_CLAIMS, 3e-5),
+}
+_EXPERT_EPOCHS = 4
 _TEACHERS_SHARE = 0.3
 _DOUBTFUL = 0.005
 _EMBEDDER_EPOCHS, _CHATTY = 3, 8
@@ -210,19 +222,39 @@ class Stages:
         return model
 
     def _epochs(self, shares: Shares) -> list[list[Item]]:
+        if shares is _CLAIMS:
+            return epochs(self.taught + self.data.claims, shares)
         return epochs(self.taught if shares is _FINAL else self.data.train, shares)
 
-    def plain_head(self, name: str, width: int, plan: Callable[[], list[list[Item]]]) -> Any:
-        torch.manual_seed(1)
-        head = Head(DIMENSIONS, width)
-        return self._fit(name, head, [{"params": head.parameters(), "lr": 3e-3}], plan)
+    @cached_property
+    def gate(self) -> Gate:
+        shares = dict.fromkeys(ASSIN, (0.5,)) | {"written": (0.4,), "close": (1,), "core": (0.3,)}
+        [items] = epochs(self.data.train, shares)
+        return self.trained("gate", Gate(), lambda: [Gate().fit(items, PairTrainer(self.aligner))])  # type: ignore[no-any-return]
 
-    def specialist(self) -> Any:
-        shares = dict.fromkeys((*ASSIN, "stsb"), (1.0,) * _SPECIALIST_EPOCHS)
-        shares |= dict.fromkeys(
-            ("variation", "close", "core", "inferbr"), (0.4,) * _SPECIALIST_EPOCHS
+    def _expert(self, name: str, corpora: dict[str, float], cross_encoder: Any = None) -> Any:
+        torch.manual_seed(0)
+        head, trainer = (
+            Head(DIMENSIONS, 64, WIDTH),
+            ExpertTrainer(self.aligner, self.states, cross_encoder),
         )
-        return self.plain_head("specialist", 64, lambda: epochs(self.taught, shares))
+        shares = {corpus: (share,) * _EXPERT_EPOCHS for corpus, share in corpora.items()}
+        groups = [{"params": head.parameters(), "lr": 2e-3}]
+        return self.trained(
+            name, head, lambda: trainer.fit(head, groups, epochs(self.data.train, shares))
+        )
+
+    def experts(self) -> Any:
+        cross_encoder, assin = self.cross_encoder(), dict.fromkeys(ASSIN, 1.0)
+        upper = self._expert("upper", assin, cross_encoder)
+        lower = self._expert("lower", assin | {"stsb": 0.7, "variation": 0.3, "close": 0.5})
+        return Experts(cross_encoder, upper, lower, self.gate).eval()
+
+    def student(self, plan: Callable[[], list[list[Item]]]) -> Any:
+        torch.manual_seed(1)
+        head = Head(DIMENSIONS, 80, gate=self.gate)
+        trained = [weights for weights in head.parameters() if weights.requires_grad]
+        return self._fit("student", head, [{"params": trained, "lr": 3e-3}], plan)
 
     # The embedder
 

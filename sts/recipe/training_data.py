@@ -14,6 +14,7 @@ from sts.alignment.equivalents import same_words
 from sts.alignment.passages import MOST_WORDS, length, without_shared_runs
 from sts.recipe import corpora
 from sts.recipe.boilerplate import Boilerplate
+from sts.recipe.claims import Claims
 from sts.recipe.close_pairs import alternative_examples, core_examples
 from sts.recipe.corpora import Example
 from sts.recipe.fitting import Item
@@ -21,7 +22,7 @@ from sts.recipe.roles import role_examples
 from sts.recipe.variations import Variations
 from sts.recipe.written import training_blocks, training_intents
 
-_VARIATIONS, _ROLES, _IN_CONTEXT = 6000, 1200, 6000
+_VARIATIONS, _ROLES, _IN_CONTEXT, _CLAIMS = 6000, 1200, 6000, 4500
 
 Shares = Mapping[str, Sequence[float]]
 """For each corpus, how much of it each epoch has."""
@@ -66,6 +67,12 @@ class TrainingData:
         return [
             Example._make([*row, frozenset(cases)]) for *row, cases in json.loads(path.read_text())
         ]
+
+    @cached_property
+    def claims(self) -> list[Item]:
+        texts = [block.anchor for block in self.blocks] + [e.b for e in self.written[::4]]
+        made = Claims(Variations(self._kb, self._aligner.reader, seed=1)).examples(texts, _CLAIMS)
+        return self.items(made + corpora.examples_in_context(made[:_CLAIMS], _CLAIMS // 6, "claim"))
 
     @cached_property
     def train(self) -> list[Item]:

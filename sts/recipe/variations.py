@@ -49,23 +49,25 @@ class Variations:
             if word.text == form:
                 for lemma in dict.fromkeys((word.lemma, word.other_lemma)):
                     self.forms_of.setdefault(lemma, []).append(form)
-        self.nouns = [form for form in self.lexicon.forms[300:6000] if self._is(form, NOUN)]
+        self.nouns = [form for form in self.lexicon.forms[300:6000] if self.has_class(form, NOUN)]
 
     def _words(self, text: str) -> Words:
         return [word.text for word in self.reader.read(text)]
 
-    def _is(self, form: str, pos: int) -> bool:
+    def has_class(self, form: str, pos: int) -> bool:
         index = self.lexicon.index.get(form)
         known = index is not None and form not in FUNCTION_WORDS
         return known and self.lexicon.table[index, POS] == pos
 
     def _finite(self, words: Words, place: int) -> bool:
         form = words[place]
-        inflected = self._is(form, VERB) and form.endswith(_FINITE) and not form.endswith("do")
+        inflected = (
+            self.has_class(form, VERB) and form.endswith(_FINITE) and not form.endswith("do")
+        )
         after_article = place > 0 and words[place - 1] in _ARTICLES
         return (form in _AUXILIARIES or inflected) and not after_article
 
-    def _replaced(self, words: Words, options: Callable[[str], Words]) -> Words | None:
+    def replaced(self, words: Words, options: Callable[[str], Words]) -> Words | None:
         for place in self.random.sample(range(len(words)), len(words)):
             if choices := [form for form in options(words[place]) if form not in words]:
                 return [*words[:place], self.random.choice(choices), *words[place + 1 :]]
@@ -103,21 +105,21 @@ class Variations:
         return words[:place] + adverb + words[place:]
 
     def opposite(self, words: Words) -> Words | None:
-        return self._replaced(words, lambda form: self._related(form, "antonym", 2, 2))
+        return self.replaced(words, lambda form: self._related(form, "antonym", 2, 2))
 
     def synonymous(self, words: Words) -> Words | None:
-        return self._replaced(words, lambda form: self._related(form, "synonym", 4, 1))
+        return self.replaced(words, lambda form: self._related(form, "synonym", 4, 1))
 
     def general(self, words: Words) -> Words | None:
         if not NEGATIONS.isdisjoint(words):
             return None
-        return self._replaced(
-            words, lambda w: self._related(w, "hypernym", 3, 2) if self._is(w, NOUN) else []
+        return self.replaced(
+            words, lambda w: self._related(w, "hypernym", 3, 2) if self.has_class(w, NOUN) else []
         )
 
     def other_noun(self, words: Words) -> Words | None:
-        return self._replaced(
-            words, lambda w: [self.random.choice(self.nouns)] if self._is(w, NOUN) else []
+        return self.replaced(
+            words, lambda w: [self.random.choice(self.nouns)] if self.has_class(w, NOUN) else []
         )
 
     def other_number(self, words: Words) -> Words | None:
@@ -126,14 +128,14 @@ class Variations:
                 return [str(abs(int(form) + self.random.choice((-3, -1, 1, 2, 10, 9 * int(form)))))]
             return []
 
-        return self._replaced(words, others)
+        return self.replaced(words, others)
 
     def _phrase_starts(self, words: Words) -> list[int]:
         return [
             place
             for place in range(len(words) - 1)
             if words[place] in _ARTICLES
-            and not any(self._is(words[place + 1], pos) for pos in (VERB, ADJECTIVE, ADVERB))
+            and not any(self.has_class(words[place + 1], pos) for pos in (VERB, ADJECTIVE, ADVERB))
             and words[place + 1] not in FUNCTION_WORDS
         ]
 
@@ -147,7 +149,7 @@ class Variations:
         if later := [start for start in starts if start > verb]:
             changed[subject : subject + 2] = words[later[0] : later[0] + 2]
             changed[later[0] : later[0] + 2] = words[subject : subject + 2]
-        elif nouns := [n for n in range(verb + 1, len(words)) if self._is(words[n], NOUN)]:
+        elif nouns := [n for n in range(verb + 1, len(words)) if self.has_class(words[n], NOUN)]:
             changed[subject + 1], changed[nouns[0]] = words[nouns[0]], words[subject + 1]
         bare = self.random.random() < 0.15 and subject == 0 and later  # as names are in Brazil
         if bare:

@@ -209,6 +209,8 @@ def test_no_length_makes_a_step(scorer):
         ("今天很冷", "我要喝水"),
         ("https://um.pt/a", "https://outro.pt/b"),
         ("Não, pode cobrar", "Não pode cobrar"),
+        ("Comprei dois copos", "Comprei duas copas"),
+        ("Pintei o ponto", "Pintei a ponta"),
         ("naum recebi o boleto", "Recebi o boleto"),
         ('<div class="x"><p>Bom preço.</p></div>', '<div class="x"><p>Tenho sono.</p></div>'),
     ],

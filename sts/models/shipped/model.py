@@ -19,8 +19,19 @@ from sts.datasets.checks import Pair
 from sts.models.folder import Manifest, read_manifest
 from sts.models.scorer import Scorer
 from sts.models.shipped.adjustment import Adjustment, differences
-from sts.models.shipped.head import BOTH, CASES, HEAD, NEVER, Answers, Outputs, head_inputs, softmax
-from sts.models.shipped.rules import combined, mind_opaque_words
+from sts.models.shipped.head import (
+    BACKWARD,
+    BOTH,
+    CASES,
+    FORWARD,
+    HEAD,
+    NEVER,
+    Answers,
+    Outputs,
+    head_inputs,
+    softmax,
+)
+from sts.models.shipped.rules import combined, mind_look_alikes, mind_opaque_words
 from sts.models.shipped.runtime import in_threads, open_session
 from sts.results import HIGHEST, LOWEST, Predictions, Reasons
 
@@ -29,7 +40,7 @@ if TYPE_CHECKING:
     from sts.datasets.labelled_pairs import LabelledPairs
     from sts.models.training import TrainOptions
 
-_FADING_WORDS = 16
+_FADING_WORDS, _WORTH_A_LOOK = 16, 0.3
 _OPAQUE = attrgetter("opaque")
 
 
@@ -132,7 +143,10 @@ class FastScorer(Scorer):
                 outputs = self.adjustment.apply(outputs, words)
             scores, logits, _ = outputs
             found.scores[rows], found.chances[rows] = scores.clip(LOWEST, HIGHEST), softmax(logits)
+        implied = found.chances[:, [FORWARD, BACKWARD, BOTH]].sum(1) > _WORTH_A_LOOK
         for row in differing:
+            if implied[row] and not self._format_1:
+                mind_look_alikes(pairs[row], found, row, aligner.links)
             if any(map(_OPAQUE, pairs[row][0])) or any(map(_OPAQUE, pairs[row][1])):
                 mind_opaque_words(pairs[row], found, row)
         return found
