@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from lkb.morphology.normal_form import unaccented
-from lkb.morphology.varieties import variety_pairs
+from lkb.morphology.varieties import exclusive_words, variety_pairs
 from lkb.text.phrases import Phrase, PhraseMatch, Phrases
+from sts.alignment.format1 import Format1Reader
 from sts.alignment.words import FUNCTION_WORDS, Word, WordPair, WordReader, lemmas, spellings
 
 if TYPE_CHECKING:
@@ -28,7 +29,13 @@ def _with_plurals(phrase: Phrase) -> Iterator[Phrase]:
 class Equivalents:
     def __init__(self, reader: WordReader, kb: "KnowledgeBase | None") -> None:
         self._reader = reader
-        in_force = {self._phrases(a, b): True for a, b, _ in variety_pairs()}
+        # Where both varieties use both words (copiar, colar), they are synonyms in one sense only.
+        exclusive = exclusive_words().keys()
+        in_force = {
+            self._phrases(a, b): True
+            for a, b, _ in variety_pairs()
+            if isinstance(reader, Format1Reader) or not exclusive.isdisjoint((a, b))
+        }
         for edit in kb.edits() if kb is not None else ():
             if edit.relation == "synonym":
                 in_force[self._phrases(edit.a, edit.b)] = edit.action == "add"

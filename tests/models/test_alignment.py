@@ -59,6 +59,10 @@ def test_a_blocked_variety_pair_is_not_rewritten(embedder, own_db):
     assert a != b
 
 
+def test_words_that_both_varieties_use_are_not_rewritten(embedder):
+    assert not same_words(Aligner(embedder.lexicon, None).read("Quero copiar", "Quero colar"))
+
+
 def test_embeddings_follow_meaning(embedder):
     texts = ["O médico tratou o doente", "O doutor cuidou do paciente", "O navio saiu do porto"]
     vectors = embedder.embed([*texts, "zxqvw", "zxqvw 7", "kjhgf"])

@@ -77,6 +77,7 @@ rede 5G | rede 5 gramas
 vitamina c efervescente | vitamina com efervescente
 iphone 15 pro usado | iphone 15 para o usado
 conta PF bloqueada | conta por favor bloqueada
+curso de C# | curso de C
 um carro | 1 carro
 o barraco | o barranco
 a maca | a maçã
