@@ -160,6 +160,9 @@ class _Changes(Rewriting):
         )
         if not (known["core sense"] >= _SURE_SENSE and is_common and is_close):
             return False
+        # Mudar de casa is not alterar de casa.
+        if token.pos == "verb" and self.word(span.stop) in ("de", "em", "por"):
+            return False
         draft = self.fresh()
         if (form := draft.replace(span, option.lemma, option.gender)) is None:
             return False

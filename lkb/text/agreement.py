@@ -256,6 +256,8 @@ class Draft:
                     in_clause = verb_seen = False
             elif token.pos == "verb" and not _is_adjectival(token):
                 if token.lemma not in _MODALS and not (in_clause and is_subject):
+                    if self.word(place + 1).startswith("sozinh"):
+                        yield from self._adjectives(place + 1, old)
                     return
                 verb_seen = token.lemma in _MODALS
                 in_clause &= verb_seen

@@ -1,4 +1,4 @@
-"""Trains the tagger of lkb.text.tagger: `python -m sts.recipe.tagger DATA CACHE`. Two CPU minutes.
+"""Trains the tagger of lkb.text.tagger: `python -m sts.recipe.tagger DATA CACHE`.
 
 The teacher's labels count only where the morphology allows them. The teacher knows little of the
 first person and of commands, so words that can be read in one way only stand in for it: where a

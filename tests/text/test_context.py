@@ -15,7 +15,7 @@ BENCH, BANK = "Os idosos conversam no banco da praça.", "Fui ao banco sacar din
 
 def test_the_dev_sentences_keep_their_quality(real_kb):
     misses = sense_misses(real_kb)
-    assert len(misses) <= 0.18 * len(list(dev_sentences())), misses
+    assert len(misses) <= 0.12 * len(list(dev_sentences())), misses
 
 
 def test_a_context_orders_the_senses_and_keeps_their_numbers(real_kb):

@@ -15,6 +15,7 @@ O [PEDIDO>encomenda] FOI CANCELADO | A ENCOMENDA FOI CANCELADA
 As [férias>descanso] foram ótimas. | O descanso foi ótimo.
 Vou pra [escola>colégio] às oito. | Vou pro colégio às oito.
 Falei com duas [professoras>educador]. | Falei com duas educadoras.
+O [programa>aplicação] fecha sozinho. | A aplicação fecha sozinha.
 A casa é [grande>amplo]. | A casa é ampla.
 Ela está [feliz>satisfeito]. | Ela está satisfeita.
 [Gosto>apreciar] muito do filme. | Aprecio muito o filme.
