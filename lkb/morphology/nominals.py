@@ -18,8 +18,8 @@ NOMINAL = NOUN | ADJECTIVE
 _PLURAL_WEIGHT = -0.4
 # After a last syllable that is stressed (papel, funil), and one that is not (nível, fóssil).
 _PLURALS = (
-    "s: ões:ão ais:al éis:el is:il óis:ol uis:ul ns:m res:r zes:z íses:ís uses:us nises:nis eses:ês "
-    "ases:ás oses:ós ízes:iz eses:és"
+    "s: ões:ão ais:al éis:el is:il óis:ol uis:ul ns:m res:r zes:z íses:ís uses:us nises:nis "
+    "eses:ês ases:ás oses:ós ízes:iz eses:és"
 )
 _PLURALS_UNSTRESSED = "s: ais:al eis:el eis:il oois:ool ules:ul ns:m res:r nes:n"
 # Open rules for these would turn mães into mão, and vales into val.
