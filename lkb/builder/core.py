@@ -140,15 +140,20 @@ def _label(vocabulary: Vocabulary, entries: Entries) -> None:
             for link in sense.links:
                 of_sense = RUDE.intersection(sense.entry.labels) if link.relation == SYNONYM else ()
                 uses.setdefault(link.target, []).append(frozenset([*link.term.labels, *of_sense]))
+    links = (link for senses in entries.values() for sense in senses for link in sense.links)
+    marked_rude = {link.target for link in links if not RUDE.isdisjoint(link.term.labels)}
     for word, marks in uses.items():
         labels[word] |= LABELS["listed"]
         if word in vocabulary.core_classes and word not in entries:
             labels[word] |= _variety_bits(marks)
+        if word not in entries and (word in marked_rude or word in vocabulary.core_classes):
             labels[word] |= LABELS["obscene"] * all(not RUDE.isdisjoint(mark) for mark in marks)
         if not any("dated" in mark for mark in marks):
             labels[word] &= ~np.uint8(LABELS["archaic"])
     for word, senses in entries.items():
         labels[word] |= LABELS["core"] | LABELS["listed"]
+        if all(sense.is_rude for sense in senses):
+            labels[word] |= LABELS["obscene"]
         if is_complete(senses) or word in vocabulary.core_classes or not vocabulary.headword[word]:
             marks = [frozenset(sense.entry.labels) for sense in senses]
             labels[word] &= ~np.uint8(VARIETY_MASK | LABELS["archaic"])

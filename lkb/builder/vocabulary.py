@@ -1,5 +1,6 @@
 """One numbered list of words from all sources, with spelling variants counted as one word."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -153,6 +154,10 @@ def _label(vocabulary: Vocabulary, parsed_sources: Mapping[str, ParsedSource]) -
 
 
 def label_from_lists(vocabulary: Vocabulary) -> None:
+    roots = re.compile(f"-(?:{'|'.join(sorted(listed('obscene-roots.txt')))})")
+    parted = (f"-{word}-".replace(" ", "-") for word in vocabulary.words)
+    derived = [word for word, text in enumerate(parted) if roots.search(text)]
+    vocabulary.labels[derived] |= LABELS["obscene"]
     delicate = {*map(normalise, listed("delicate.txt"))} - obscene_words()
     marked = [(form, "obscene") for form in obscene_words() | delicate]
     for form, label in [*exclusive_words().items(), *marked, *((f, "delicate") for f in delicate)]:

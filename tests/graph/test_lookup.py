@@ -163,7 +163,8 @@ def test_obscene_words_answer_only_for_each_other(real_kb):
     rude = obscene_words()
     asked = {r.word for word in rude for r in real_kb.related(word, "synonym", doubtful=True)}
     fit = set(real_kb.snapshot().vocabulary.suggestible)
-    polite = [word for word in asked if {entry.word for entry in real_kb.entries(word)} <= fit]
+    readings = real_kb.snapshot().vocabulary.readings
+    polite = [word for word in asked if {entry.word for entry, _ in readings(word, 0)} <= fit]
     offered = {
         w: rude.intersection(real_kb.synonyms(w, graph=g))
         for w in polite
@@ -171,3 +172,4 @@ def test_obscene_words_answer_only_for_each_other(real_kb):
     }
     assert len(polite) > 200
     assert {word: found for word, found in offered.items() if found} == {}
+    assert not {"caralhinho", "puta-pobre"} & {*real_kb.completions("caralh"), *fit}
