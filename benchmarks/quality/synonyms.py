@@ -1,7 +1,8 @@
-"""Search rules for a site's terms: `python -m benchmarks.quality.synonyms [--show]`.
+"""Search rules for a site's terms: `python -m benchmarks.quality.synonyms [--show] [--dev]`.
 
 It prints, for each list, how many of the wanted rules are exported, and how many exported rules are
 wrong. search-rules.tsv has the verdicts on rules that nobody asked for; `--show` lists new ones.
+`--dev` leaves out the held-out lists.
 """
 
 import csv
@@ -14,6 +15,7 @@ from lkb.exports.selection import Selection
 from lkb.exports.synonyms.rules import Rules
 
 HERE = Path(__file__).parent
+DEVELOPMENT = ("shop", "health", "finance")
 
 
 def rows(name):
@@ -31,6 +33,8 @@ def main() -> None:
         return next((e.word for e in kb.entries(text) if e.word == text.lower()), text.lower())
 
     for (field, variety), group in groupby(rows("search-terms.tsv"), lambda row: row[:2]):
+        if "--dev" in sys.argv and field not in DEVELOPMENT:
+            continue
         terms = {row[2]: [query for query in row[3].split(",") if query] for row in group}
         selection = Selection(kb.snapshot(), "all", None, None, variety)
         rules, words = Rules(kb, selection, vocabulary=terms, terms=True), selection.words

@@ -161,6 +161,19 @@ def test_rules_follow_the_sense_and_the_variety(real_kb, tmp_path, vocabulary, q
     ) == wanted
 
 
+@pytest.mark.parametrize(
+    ("term", "query", "wanted"),
+    [
+        ("cancro", "câncer", True),  # Portugal has the word too, but as a name.
+        ("ecografia", "ultrassom", True),
+        ("ecografia", "ultrassonografia", True),
+        ("doença", "mal", False),  # A far sense of the query.
+    ],
+)
+def test_only_a_querys_everyday_senses_count(real_kb, tmp_path, term, query, wanted):
+    assert (query in rules(real_kb, tmp_path, vocabulary=[term], variety="pt-PT")) == wanted
+
+
 @pytest.mark.parametrize("ending", ["csv", "xlsx"])
 def test_a_marked_review_sheet_becomes_edits(own_db, tmp_path, ending):
     kb, sheet = lkb.open(own_db), tmp_path / f"review.{ending}"

@@ -14,7 +14,7 @@ import numpy as np
 from lkb.errors import InputError
 from lkb.exports.selection import Selection
 from lkb.exports.synonyms.terms import SearchTerms, engine_tokens
-from lkb.exports.synonyms.vocabulary import native_senses, site_vocabulary
+from lkb.exports.synonyms.vocabulary import everyday, native_senses, site_vocabulary
 from lkb.graph.adjacency import Adjacency
 from lkb.io.tables.source import TableOptions
 from lkb.paths import StrPath
@@ -31,6 +31,8 @@ DEFAULT_LIMIT = 4
 # where the query usually means something else, and where hardly anyone types the query.
 _UNUSED_SENSE, _MINOR_SENSE, _RARE_WORD = 0.5, 0.8, 0.9
 _RARE_ZIPF = 2.5
+# Nobody types a word alone for a sense that comes after these.
+_KNOWN_SENSES = 2
 # Old dictionaries list every loose synonym. Outside the core lexicon, a rule pays this for each
 # answer that its query has, and for each that its word has, ahead of the other; up to a few.
 _PER_BETTER_ANSWER, _MOST_BETTER_ANSWERS = 0.06, 5
@@ -143,7 +145,7 @@ class Rules:
             senses = [s for s in self._senses(word) if s.pos in {used.pos for used in senses}]
         return self._with(senses, other, code)
 
-    def _is_false_friend(self, query: int, sense: StoredSense) -> bool:
+    def _is_false_friend(self, query: int, found: int, code: int, sense: StoredSense) -> bool:
         """Whether only the other variety has `query` for this sense, while ours uses the word."""
         word = self.selection.words[query]
         local = self.selection.snapshot.lookup.variety(self.selection.variety)
@@ -151,8 +153,11 @@ class Rules:
             return False
         rows = map(split, (sense.word_labels or "").split("\n"))
         return any(row[:1] == [word] and local.other in row for row in rows) and any(
-            own.pos == sense.pos and local.other not in split(own.labels)
-            for own in self._senses(query)
+            own.pos == sense.pos
+            and local.other not in split(own.labels)
+            # Outside the core lexicon, this very sense often lacks its variety's label.
+            and (own.example or not self._with([own], found, code))
+            for own in everyday(self._senses(query))
         )
 
     def _as_in_the_singular(self, found: list[Expansion]) -> Iterator[Expansion]:
@@ -176,13 +181,13 @@ class Rules:
         sense = self._usual(found, query, back, in_core)
         if sense is None:
             share, sense = share * _UNUSED_SENSE, self._with(self._senses(found), query, back)
-        elif _is_rude(sense) or self._is_false_friend(query, sense):
+        elif _is_rude(sense) or self._is_false_friend(query, found, code, sense):
             share *= _UNUSED_SENSE
         if self._usual(query, found, code, in_core):
             return share, sense
         # On a site that never uses the query's word, people who type it mean what the site has.
         is_free = self.site is not None and query not in self.site.senses
-        is_minor = is_free and self._with(self._senses(query), found, code)
+        is_minor = is_free and self._with(self._senses(query)[:_KNOWN_SENSES], found, code)
         return share * (_MINOR_SENSE if is_minor else _UNUSED_SENSE), sense
 
     def _may_be_found(self) -> np.ndarray:

@@ -54,19 +54,21 @@ class SiteVocabulary:
     """The terms that the network lacks; from texts, the commonest first."""
 
 
+def everyday(senses: list[StoredSense]) -> list[StoredSense]:
+    """Leave out names and, where the core lexicon has the word, the older dictionaries' senses."""
+    common = [sense for sense in senses if "name" not in split(sense.labels)]
+    return [sense for sense in common if sense.example] or common
+
+
 def native_senses(inventory: Inventory, word: int, variety: str | None) -> list[StoredSense]:
     """Return a word's senses, less the other variety's in any class that has one of ours."""
     senses = inventory.senses(word)
     if variety is None or len(senses) < 2:
         return senses
     other = "pt-PT" if variety == "pt-BR" else "pt-BR"
-    foreign = [other in (labels := split(s.labels)) and variety not in labels for s in senses]
-    taken = {sense.pos for sense, is_foreign in zip(senses, foreign, strict=True) if not is_foreign}
-    return [
-        s
-        for s, is_foreign in zip(senses, foreign, strict=True)
-        if not (is_foreign and s.pos in taken)
-    ]
+    foreign = {s.id for s in senses if {other, variety}.intersection(split(s.labels)) == {other}}
+    taken = {sense.pos for sense in everyday(senses) if sense.id not in foreign}
+    return [sense for sense in senses if not (sense.id in foreign and sense.pos in taken)]
 
 
 def _texts(
