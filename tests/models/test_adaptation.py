@@ -79,6 +79,15 @@ def test_a_damaged_file_is_named(name, tiny_kb, tmp_path):
         sts.load(tmp_path / "model", tiny_kb)
 
 
+def test_a_model_of_format_2_answers_as_it_did(tiny_kb, tmp_path):
+    """The fixture has a lexicon of 300 forms and random weights."""
+    shutil.unpack_archive(FIXTURES / "formats" / "model-2-adapted.zip", tmp_path)
+    found = sts.load(tmp_path, tiny_kb).predict([("vc tem 1L de água?", "Não, há dois anos")])
+    expected = json.loads((tmp_path / "answers.json").read_text())
+    answers = [found.scores[0], *found.probabilities[0], found.contradictions[0]]
+    assert answers == pytest.approx(expected, abs=1e-4)
+
+
 @pytest.mark.parametrize("system", ["fast", "accurate"])
 def test_a_model_of_format_1_answers_as_it_did(system, tiny_kb, tmp_path):
     """The fixture has a nine-word lexicon and random weights."""
