@@ -6,20 +6,22 @@ One reads the cross-encoder's states and one the lower layers', so they err diff
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import logsigmoid
+from torch.nn.functional import logsigmoid, normalize
 from torch.nn.utils.rnn import pad_sequence
 
 from sts.alignment.aligner import Aligner
 from sts.alignment.words import spellings
 from sts.models.shipped.encoder import MARKS, Text
 from sts.models.shipped.head import CONTRADICTION, NEUTRAL
-from sts.recipe.encoder import StateCache
+from sts.recipe.encoder import WIDTH, StateCache
 from sts.recipe.fitting import Item, PairTrainer
+from sts.recipe.gate import fitted_weights
 
 _CONTEXTS = ("context_a", "context_b")
-_SHARES = (0.5, 0.35)
+_SHARES = (0.52, 0.43)
 
 
 class ExpertTrainer(PairTrainer):
@@ -48,6 +50,25 @@ class ExpertTrainer(PairTrainer):
         return inputs
 
 
+def _gist(states_a: Tensor, states_b: Tensor) -> Tensor:
+    """Padding is zero, so it changes no sum."""
+    return normalize(states_a.sum(-2) + states_b.sum(-2), dim=-1) * WIDTH**0.5
+
+
+class ContextualGate(nn.Linear):  # type: ignore[misc]
+    """A logistic regression on the lower layers' states, which is far surer than `Gate`."""
+
+    def __init__(self) -> None:
+        super().__init__(WIDTH, 1)
+
+    def fit(self, items: list[Item], states: StateCache) -> "ContextualGate":
+        texts = [list(map(spellings, item.words)) for item in items]
+        states.add(words for pair in texts for words in pair)
+        gists = [_gist(*states.padded(pair)).numpy() for pair in texts]
+        self.weight.data, self.bias.data = fitted_weights(np.array(gists), items, 0.3)
+        return self
+
+
 class Experts(nn.Module):  # type: ignore[misc]
     def __init__(self, cross_encoder: Any, upper: Any, lower: Any, gate: Any) -> None:
         super().__init__()
@@ -72,7 +93,8 @@ class Experts(nn.Module):  # type: ignore[misc]
         )
         # ASSIN does not tell a contradiction from a neutral pair, so the experts cannot.
         odds = own_logits[:, CONTRADICTION] - own_logits[:, NEUTRAL]
-        scores, logits, gate = own_scores, own_logits, self.gate(*lexical[1:])
+        scores, logits = own_scores, own_logits
+        gate = self.gate(_gist(context_a, context_b)).sigmoid()
         for share, (their_scores, theirs, _) in zip(_SHARES, answers, strict=True):
             neither = theirs[:, [NEUTRAL, CONTRADICTION]].logsumexp(1)
             ends = (neither + logsigmoid(-odds))[:, None], (neither + logsigmoid(odds))[:, None]

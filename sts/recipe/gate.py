@@ -16,6 +16,13 @@ from sts.recipe.lexicon import DIMENSIONS
 ASSIN = ("ptpt", "ptbr", "assin2")
 
 
+def fitted_weights(rows: np.ndarray, items: list[Item], freedom: float) -> tuple[Tensor, Tensor]:
+    """Return the weights and the bias of a logistic regression that tells ASSIN's items."""
+    fitted = LogisticRegression(C=freedom, max_iter=200)
+    fitted.fit(rows, [item.example.corpus in ASSIN for item in items])
+    return torch.from_numpy(fitted.coef_).float(), torch.from_numpy(fitted.intercept_).float()
+
+
 class Gate(nn.Module):  # type: ignore[misc]
     """A logistic regression on the common forms and the vectors of both texts' words."""
 
@@ -32,15 +39,12 @@ class Gate(nn.Module):  # type: ignore[misc]
             counts = torch.zeros(len(kinds), KINDS).scatter_add(1, kinds, (kinds > 0).float())
             sums = torch.cat([inputs["vectors_a"], inputs["vectors_b"]], 1).float().sum(1)
             rows.append(torch.cat([counts, sums / VECTOR_SCALE], 1) / counts.sum(1, True).sqrt())
-        fitted = LogisticRegression(C=10, max_iter=200)
-        fitted.fit(np.concatenate(rows), [item.example.corpus in ASSIN for item in items])
-        weights = torch.from_numpy(fitted.coef_).float()
+        weights, self.vectors.bias.data = fitted_weights(np.concatenate(rows), items, 10)
         self.kinds.weight.data, self.vectors.weight.data = (
             weights[0, :KINDS, None].clone(),
             weights[:, KINDS:].clone(),
         )
         self.kinds.weight.data[0] = 0
-        self.vectors.bias.data = torch.from_numpy(fitted.intercept_).float()
         return self
 
     def forward(

@@ -28,7 +28,7 @@ from sts.recipe.boilerplate import Boilerplate
 from sts.recipe.corpora import TRAINED_SCENARIOS, corpus_of, massive_intents
 from sts.recipe.cross_encoder import CrossEncoder
 from sts.recipe.encoder import WIDTH, LowerLayers, StateCache, portuguese_vocabulary, pruned_model
-from sts.recipe.experts import Experts, ExpertTrainer
+from sts.recipe.experts import ContextualGate, Experts, ExpertTrainer
 from sts.recipe.feature_cache import FeatureCache
 from sts.recipe.fitting import Item, PairTrainer
 from sts.recipe.gate import ASSIN, Gate
@@ -226,11 +226,11 @@ class Stages:
             return epochs(self.taught + self.data.claims, shares)
         return epochs(self.taught if shares is _FINAL else self.data.train, shares)
 
-    @cached_property
-    def gate(self) -> Gate:
+    def _gate(self, name: str, gate: Any, inputs: Any) -> Any:
         shares = dict.fromkeys(ASSIN, (0.5,)) | {"written": (0.4,), "close": (1,), "core": (0.3,)}
-        [items] = epochs(self.data.train, shares)
-        return self.trained("gate", Gate(), lambda: [Gate().fit(items, PairTrainer(self.aligner))])  # type: ignore[no-any-return]
+        return self.trained(
+            name, gate, lambda: [gate.fit(epochs(self.data.train, shares)[0], inputs)]
+        )
 
     def _expert(self, name: str, corpora: dict[str, float], cross_encoder: Any = None) -> Any:
         torch.manual_seed(0)
@@ -248,11 +248,12 @@ class Stages:
         cross_encoder, assin = self.cross_encoder(), dict.fromkeys(ASSIN, 1.0)
         upper = self._expert("upper", assin, cross_encoder)
         lower = self._expert("lower", assin | {"stsb": 0.7, "variation": 0.3, "close": 0.5})
-        return Experts(cross_encoder, upper, lower, self.gate).eval()
+        gate = self._gate("contextual-gate", ContextualGate(), self.states)
+        return Experts(cross_encoder, upper, lower, gate).eval()
 
     def student(self, plan: Callable[[], list[list[Item]]]) -> Any:
         torch.manual_seed(1)
-        head = Head(DIMENSIONS, 80, gate=self.gate)
+        head = Head(DIMENSIONS, 80, gate=self._gate("gate", Gate(), PairTrainer(self.aligner)))
         trained = [weights for weights in head.parameters() if weights.requires_grad]
         return self._fit("student", head, [{"params": trained, "lr": 3e-3}], plan)
 
