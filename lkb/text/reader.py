@@ -159,7 +159,7 @@ class Reader:
             ends_an_answer = before in _ANSWERS or before == f"{_AMBIGUOUS}n" or not before
             return [PAUSE] if ends_an_answer else []
         if sign == "#":
-            return [sign] * (len(before) == 1)
+            return [sign] * (len(before.lstrip(_AMBIGUOUS + _CAPITALS)) == 1)
         if sign == "/":
             return ["por"] if is_unit(rest.lower().rstrip(".,;?!)")) else []
         if sign in '"”' and before.isdecimal() and len(before) == 2:
