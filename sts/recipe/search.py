@@ -26,12 +26,12 @@ from sts.search.retrieval import Candidates, Collection
 
 _RANK_PENALTY, _CHANCE_PENALTY = 3e-4, 2e-4
 # Nine answers in ten should be right on other data too, so a little more is asked here.
-_PRECISION, _LEAST_THRESHOLD = 0.92, 0.6
+_PRECISION, _LEAST_THRESHOLD = 0.91, 0.6
 # No entry at all gets the points of a weak winner among the queries that have none.
 _FLOOR_PERCENTILE = 25
 _MODELS = ("accurate", "fast")
-# How much each set counts, if not 1. Two of them stand for all the close rephrasings.
-_SHARES = {"questions": 2.0, "questions-formal": 2.0, "FaQuAD": 0.3, "names": 0.5}
+# How much each set counts, if not 1. Three of them stand for all the close rephrasings.
+_SHARES = {"questions": 2.0, "questions-formal": 3.0, "ASSIN": 1.5, "FaQuAD": 0.3, "names": 0.5}
 
 
 class Case(NamedTuple):

@@ -26,7 +26,7 @@ from sts.results import HIGHEST, LOWEST, PARAPHRASE
 from sts.search.courtesy import without_courtesy
 from sts.search.differences import Comparer, Differences, comparer_for
 from sts.search.mismatch import conflict
-from sts.search.nearest import MOST_EXACT, Vectors, quantised
+from sts.search.nearest import MOST_EXACT, Vectors, quantised, unit
 from sts.search.rows import Rows, text_columns
 
 DEFAULT_THRESHOLD, DEFAULT_MODEL = 4.0, "fast"
@@ -34,7 +34,7 @@ LOOSE_THRESHOLD = 4.5
 # How many neighbours a row is compared with, and their least cosine: in small and large files.
 _THOROUGH, _QUICK = (12, 0.3), (6, 0.55)
 _SCANNED, _BLOCK = 3000, 2000
-_MOST_RARITY, _UNSEEN_ROWS = 5.0, 20
+_MOST_RARITY, _UNSEEN_ROWS, _BY_LETTERS, _MOST_UNSHARED = 5.0, 20, 0.7, 3
 _NEAR_MISS_WORDS, _NEAR_MISS_SCORE = 2, 4.0
 
 Record = tuple[str, ...]
@@ -138,34 +138,39 @@ def _words(row: Record, aligner: Aligner) -> list[Word]:
     return [word for word in words if word.text not in FUNCTION_WORDS] or words
 
 
-def _vectors(rows: Sequence[Record], aligner: Aligner) -> tuple[np.ndarray, np.ndarray]:
-    """Return codes for each row's meanings and letters, and a hash of the numbers that it has.
+class _Bags:
+    """Each row as a set of words, to find the rows that are worth comparing."""
 
-    A word that many rows have, as a footer's, counts for little.
-    """
-    from scipy import sparse
+    def __init__(self, rows: Sequence[Record], aligner: Aligner) -> None:
+        numbers: dict[Word, int] = {}
+        number = Memo[Word, int](lambda word: numbers.setdefault(word, len(numbers))).__getitem__
+        self._bags = [set(map(number, _words(row, aligner))) for row in rows]
+        self._words, self._lexicon = list(numbers), aligner.lexicon
+        self._numerals = {n for word, n in numbers.items() if word.text[-1].isdecimal()}
 
-    numbers: dict[Word, int] = {}
-    number = Memo[Word, int](lambda word: numbers.setdefault(word, len(numbers))).__getitem__
-    read = [set(map(number, _words(row, aligner))) for row in rows]
-    tokens = np.fromiter(chain.from_iterable(read), np.int32)
-    starts, table = np.cumsum([0, *map(len, read)]), records(numbers)
-    rarity = np.log((len(rows) + _UNSEEN_ROWS) / np.bincount(tokens)).clip(0, _MOST_RARITY)
-    weights = (rarity * word_weights(table)).astype(np.float32)
-    bits = np.unpackbits(table["trigrams"].copy().view(np.uint8)).reshape(-1, 64).astype(np.float32)
-    bits -= bits.mean(1, keepdims=True)
-    bits /= np.linalg.norm(bits, axis=1, keepdims=True).clip(1e-9)
-    meanings = embed_words([[word] for word in numbers], aligner.lexicon)
-    words, bags = (
-        np.hstack([meanings, 0.7 * bits]),
-        sparse.csr_array((weights[tokens], tokens, starts)),
-    )
-    codes = []
-    for start in range(0, len(rows), _BLOCK):
-        sums = bags[start : start + _BLOCK] @ words
-        codes.append(quantised(sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(1e-9)))
-    numerals = np.array([word.text[-1].isdecimal() for word in numbers]) * table["form"]
-    return np.concatenate(codes), np.add.reduceat(numerals[tokens].astype(np.int64), starts[:-1])
+    def may_match(self, a: int, b: int, loose: bool) -> bool:
+        """Duplicates have the same numbers, and few words that the other lacks."""
+        ours, theirs = self._bags[a] - self._bags[b], self._bags[b] - self._bags[a]
+        if not (self._numerals.isdisjoint(ours) and self._numerals.isdisjoint(theirs)):
+            return False
+        fewer, more = sorted((len(ours), len(theirs)))
+        return loose or (more <= _MOST_UNSHARED + len(self._bags[a]) // 15 and more - fewer <= 2)
+
+    def codes(self) -> np.ndarray:
+        """Return a vector of each row's meanings and letters. A footer's words count for little."""
+        from scipy import sparse
+
+        tokens = np.fromiter(chain.from_iterable(self._bags), np.int32)
+        starts, table = np.cumsum([0, *map(len, self._bags)]), records(self._words)
+        rarity = np.log((len(self._bags) + _UNSEEN_ROWS) / np.bincount(tokens))
+        weights = (rarity.clip(0, _MOST_RARITY) * word_weights(table)).astype(np.float32)
+        bits = np.unpackbits(table["trigrams"].copy().view(np.uint8)).reshape(-1, 64)
+        letters = unit(bits - bits.mean(1, keepdims=True, dtype=np.float32))
+        meanings = embed_words([[word] for word in self._words], self._lexicon)
+        words = np.hstack([meanings, _BY_LETTERS * letters])
+        bags = sparse.csr_array((weights[tokens], tokens, starts))
+        blocks = (bags[start : start + _BLOCK] for start in range(0, len(self._bags), _BLOCK))
+        return np.concatenate([quantised(unit(block @ words)) for block in blocks])
 
 
 def _candidates(codes: np.ndarray, known: int) -> list[list[int]]:
@@ -250,14 +255,14 @@ def find_duplicates(
     others = int(np.searchsorted(distinct, known))
     if not distinct or (known and not others):
         return Duplicates(groups, scores, [])
-    codes, numerals = _vectors([rows[n] for n in distinct], judge.comparer.aligner)
-    near, grouping = _candidates(codes, others), _Grouping(judge, len(distinct))
+    bags = _Bags([rows[n] for n in distinct], judge.comparer.aligner)
+    near, grouping = _candidates(bags.codes(), others), _Grouping(judge, len(distinct))
     with progress_bar("Comparing", len(near), show_progress) as advance:
         for start in range(0, len(near), _BLOCK):
             block = near[start : start + _BLOCK]
             grouping.place(
                 {
-                    row: [other for other in found if numerals[other] == numerals[row]]
+                    row: [other for other in found if bags.may_match(other, row, criteria.loose)]
                     for row, found in enumerate(block, start)
                     if found
                 }

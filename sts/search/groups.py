@@ -4,17 +4,13 @@ from functools import cached_property
 
 import numpy as np
 
-from sts.search.nearest import Vectors
+from sts.search.nearest import Vectors, unit
 from sts.search.rows import Strings
 
 # The examples are few, so their scatter is shrunk towards a sphere, and never counts for more
 # than this many of them.
 _SHRINKAGE, _MOST_EXAMPLES = 1.0, 200
 _SAMPLE = 20_000
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9))
 
 
 class Groups:
@@ -42,9 +38,9 @@ class Groups:
             spread.T @ spread / max(1, examples / _MOST_EXAMPLES)
         )
         whitening = directions / np.sqrt(variances + _SHRINKAGE)
-        return whitening, _unit(means @ whitening)
+        return whitening, unit(means @ whitening)
 
     def likeness(self, vector: np.ndarray) -> np.ndarray:
         """Return the cosine of a query with each group's centre."""
         whitening, centres = self._discriminant
-        return np.asarray(centres @ _unit(vector @ whitening))
+        return np.asarray(centres @ unit(vector @ whitening))

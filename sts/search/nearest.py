@@ -19,6 +19,10 @@ def largest(values: np.ndarray, count: int) -> np.ndarray:
     return np.argpartition(values, -count)[-count:]
 
 
+def unit(vectors: np.ndarray) -> np.ndarray:
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9))
+
+
 def quantised(vectors: np.ndarray) -> np.ndarray:
     codes: np.ndarray = np.rint(vectors * _SCALE).clip(-127, 127).astype(np.int8)
     return codes

@@ -15,7 +15,7 @@ from sts.search.differences import look_alike
 from sts.search.expansion import Expander, Expansion
 from sts.search.features import Reading, word_features
 from sts.search.groups import Groups
-from sts.search.nearest import Vectors, largest
+from sts.search.nearest import Vectors, largest, unit
 from sts.search.postings import Coverage, Postings, Wordings
 from sts.search.rows import parse_fields
 from sts.search.terms import searched, shared_reader
@@ -51,7 +51,7 @@ def _query_vector(text: str) -> np.ndarray:
     found = sentences(text)
     asked = [one.text for one in found if one.text.endswith("?") and one.text.count(" ") > 2]
     vector = embed_messages([text, *asked[-1:]] if len(found) > 1 else [text]).sum(0)
-    return np.asarray(vector / np.linalg.norm(vector))
+    return unit(vector)
 
 
 class Collection:
@@ -183,7 +183,14 @@ class Collection:
             features = {name: np.maximum.reduceat(v, starts) for name, v in features.items()}
         features |= {name: values[entries] for name, values in by_entries.items()}
         if vector is not None:
-            features["sentence vectors alike"] = self._cosines(main.vectors, entries, vector)
+            # Among close rephrasings the words tell more than the vectors, and elsewhere less.
+            cosines, covered = (
+                self._cosines(main.vectors, entries, vector),
+                features["all words covered"],
+            )
+            features["sentence vectors alike"] = cosines
+            features["vectors alike where words fail"] = cosines * (1 - covered.max())
+            features["nearly all words covered"] = covered**2
             if also is not None:
                 cosines = self._cosines(also.vectors, entries, vector)
                 # An entry without other texts is neither helped nor harmed.

@@ -19,7 +19,7 @@ addTexts({
   "search.weak": ["Outros textos, que provavelmente não respondem", "Other texts, which probably do not answer it"],
 });
 
-const LEAST_SCORE = 0.3;
+const LEAST_SCORE = 0.4;
 
 function hit({ text, score, position, mismatch, ...fields }) {
   const others = Object.entries(fields).filter(([, value]) => value != null && value !== "" && value !== text);
