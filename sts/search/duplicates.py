@@ -29,8 +29,7 @@ from sts.search.mismatch import conflict
 from sts.search.nearest import MOST_EXACT, Vectors, quantised, unit
 from sts.search.rows import Rows, text_columns
 
-DEFAULT_THRESHOLD, DEFAULT_MODEL = 4.0, "fast"
-LOOSE_THRESHOLD = 4.5
+DEFAULT_THRESHOLD, DEFAULT_MODEL = 4.5, "fast"
 # How many neighbours a row is compared with, and their least cosine: in small and large files.
 _THOROUGH, _QUICK = (12, 0.3), (6, 0.55)
 _SCANNED, _BLOCK = 3000, 2000
@@ -69,8 +68,7 @@ class _Judge:
 
     def __init__(self, rows: Sequence[Record], criteria: Criteria) -> None:
         self._rows, (self._scorer, threshold, self._loose) = rows, criteria
-        default = LOOSE_THRESHOLD if self._loose else DEFAULT_THRESHOLD
-        self._threshold = default if threshold is None else threshold
+        self._threshold = DEFAULT_THRESHOLD if threshold is None else threshold
         if not isinstance(self._threshold, Real) or not LOWEST <= self._threshold <= HIGHEST:
             raise InputError(
                 f"threshold is a similarity from 1 to 5, such as 4.5, not {threshold!r}"

@@ -61,7 +61,7 @@ def test_floor_on_dev_data(fast, credulous):
     assert [pair for pair, one in zip(different, wrong, strict=True) if one] == []
     surface = [pair for pair in same if pair[0] not in ("small-rewording", "synonym")]
     assert merged(surface, fast).mean() >= 0.88
-    assert merged(same, fast).mean() >= 0.72
+    assert merged(same, fast).mean() >= 0.68
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 @click.option(
     "--threshold",
     type=float,
-    help="The least score, from 1 to 5, where the model decides. Default: 4, or 4.5 with --loose.",
+    help="The least score, from 1 to 5, where the model decides. Default: 4.5.",
 )
 @click.option("--model", metavar="NAME|DIR", help="As for `sts score`. Default: fast.")
 @output_options()
