@@ -151,5 +151,5 @@ def test_a_model_survives_a_change_of_line_endings(tiny_kb, tmp_path):
 def test_damage_to_an_indexs_manifest_is_refused(tiny_db, tmp_path):
     run_sts("index", EXAMPLES.with_name("faq.csv"), "--out", tmp_path, db=tiny_db)
     file = tmp_path / "index.safetensors"
-    file.write_bytes(file.read_bytes().replace(b'"segments": 1', b'"segments": 0'))
+    file.write_bytes(file.read_bytes().replace(b'["resposta"]', b'["proposta"]'))
     assert "is damaged" in run_sts("search", tmp_path, "empresa", db=tiny_db).stderr
