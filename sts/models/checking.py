@@ -26,9 +26,9 @@ VERDICTS = ("supported", "contradicted", "unsupported")
 MOST_CLAIMS = 1000
 _CANDIDATES = 3
 # How sharply the closest passages outweigh the rest.
-_FOCUS = 20
+_FOCUS = 5
 # A false claim that passes does more harm than a true one that is held back.
-_LEAST_SUPPORT = 0.7
+_LEAST_SUPPORT = 0.65
 
 Span = tuple[int, int]
 
@@ -78,7 +78,9 @@ class _Source:
         windows = self._windows(self._vectors @ vector)
         spans = list(map(self._span, windows))
         answers = self._scorer.answers([(self.text[slice(*span)], claim) for span in spans])
-        [weights] = softmax(_FOCUS * (embed_words(windows, lexicon) @ vector)[None])
+        # A longer passage says more, at the same likeness.
+        sizes = np.log(list(map(len, windows)))
+        [weights] = softmax((_FOCUS * embed_words(windows, lexicon) @ vector + sizes)[None])
         supports, denies = answers.implied(), answers.chances[:, CONTRADICTION]
         table = np.array([supports, denies, 1 - supports - denies])
         # The closest sentence is the evidence, unless it takes more to show the verdict.

@@ -146,7 +146,7 @@ class FastScorer(Scorer):
         implied = found.chances[:, [FORWARD, BACKWARD, BOTH]].sum(1) > _WORTH_A_LOOK
         for row in differing:
             if implied[row] and not self._format_1:
-                mind_look_alikes(pairs[row], found, row, aligner.links)
+                mind_look_alikes(pairs[row], found, row)
             if any(map(_OPAQUE, pairs[row][0])) or any(map(_OPAQUE, pairs[row][1])):
                 mind_opaque_words(pairs[row], found, row)
         return found

@@ -6,17 +6,15 @@ from collections import Counter
 import numpy as np
 
 from lkb.pos import NOUN
-from sts.alignment.links import Links
 from sts.alignment.passages import Passages
-from sts.alignment.words import Word, WordPair, lemmas, parts_of_speech, records
+from sts.alignment.words import FUNCTION_WORDS, Word, WordPair, lemmas, parts_of_speech, records
 from sts.models.shipped.head import CONTRADICTION, NEUTRAL, Answers
 from sts.results import HIGHEST, LOWEST
 
 # The share of its worst passage's loss that a long pair bears at the least.
 _WORST_PASSAGE = 0.4
 _OPAQUE_DIFFERENCE, _OTHER_NOUN = 3.5, 3.0
-_GENDER_MARK = re.compile("[oa](?=s?$)")
-_SURE = 0.9
+_GENDER_MARK = re.compile("(?<=...)[oa](?=s?$)")
 
 
 def combined(passages: Passages, answers: Answers) -> tuple[float, np.ndarray]:
@@ -56,19 +54,18 @@ def mind_opaque_words(pair: WordPair, answers: Answers, row: int) -> None:
     _imply_nothing(answers, row, score, denied)
 
 
-def _is_other_noun(word: Word, twin: Word, links: Links | None) -> bool:
-    if word.lemma == twin.lemma or (parts_of_speech(records([word, twin])) != NOUN).any():
+def _is_other_noun(word: Word, twin: Word) -> bool:
+    if word.lemma == twin.lemma or word.text in FUNCTION_WORDS or twin.text in FUNCTION_WORDS:
         return False
-    found = links.between(*sorted((word.lemma, twin.lemma)), "synonym") if links else ()
-    return all(link.confidence < _SURE for link in found)
+    return bool((parts_of_speech(records([word, twin])) == NOUN).all())
 
 
-def mind_look_alikes(pair: WordPair, answers: Answers, row: int, links: Links | None) -> None:
+def mind_look_alikes(pair: WordPair, answers: Answers, row: int) -> None:
     """A noun in the other gender is another noun (bolsa, bolso), though its stem is the same."""
     a, b = ({word.text: word for word in words} for words in pair)
     for form in a.keys() - b.keys():
         twin = _GENDER_MARK.sub(lambda mark: "ao"[mark[0] == "a"], form)
-        if twin in b and twin not in a and _is_other_noun(a[form], b[twin], links):
+        if twin in b and twin not in a and _is_other_noun(a[form], b[twin]):
             score = min(answers.scores[row], _OTHER_NOUN)
             _imply_nothing(answers, row, score, answers.chances[row, CONTRADICTION])
 
