@@ -128,7 +128,7 @@ def test_no_word_is_both_a_synonym_and_a_hypernym_or_an_antonym(real_kb):
         ("celular", "synonym", "telemóvel", "célula"),
         ("pudemos", "synonym", "conseguir", "potência"),
         ("Brasil", "hypernym", "país", "madeira"),
-        ("sábia", "antonym", "ignorante", "árvore"),
+        ("sábia", "hypernym", ..., "árvore"),
         ("óculos", "synonym", ..., "vidro"),
         ("cigano", "synonym", ..., "trapaceiro"),
     ],
@@ -136,6 +136,10 @@ def test_no_word_is_both_a_synonym_and_a_hypernym_or_an_antonym(real_kb):
 def test_real_answers_are_right_or_absent(real_kb, word, relation, first, never):
     found = [related.word for related in real_kb.related(word, relation)]
     assert never not in found and first in (..., next(iter(found), None))
+
+
+def test_a_real_feminine_answers_as_its_lemma(real_kb):
+    assert "ignorante" in real_kb.antonyms("sábia")
 
 
 def test_real_misspellings_are_corrected_and_real_homophones_are_not(real_kb):

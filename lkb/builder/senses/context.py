@@ -14,13 +14,13 @@ from lkb.memo import Memo
 from lkb.morphology.lists import stop_words
 from lkb.relations import ANTONYM, HYPERNYM, HYPONYM, SYNONYM
 from lkb.storage.database import Tables
-from lkb.storage.layout import FULL_CONFIDENCE
+from lkb.storage.layout import FULL_CONFIDENCE, LIKELY
 
 Bag = Iterable[tuple[int, float]]
 """Words' ids, each with its weight."""
 
-# Before format 0003, confidence had another scale.
-_LIKELY_IN_OLDER_FORMATS = 100
+# Before format 0003, confidence had another scale, on which a likely answer began at 0.1.
+_OLDER_SCALE = (0, 100, FULL_CONFIDENCE)
 _NEIGHBOURS = 24
 _WORD = re.compile(r"[^\W\d_]{3,}(?:-[^\W\d_]+)*")
 _PLURALS = (("s", ""), ("es", ""), ("ões", "ão"), ("is", "l"), ("ns", "m"))
@@ -127,12 +127,14 @@ class Context:
             np.repeat(np.arange(self.size, dtype=np.int32), np.diff(stored["starts"])),
             *(stored[name] for name in ("relation", "target", "own_pos", "confidence", "sources")),
         )
-        likely = int(tables.meta.get("likely", _LIKELY_IN_OLDER_FORMATS))
+        if "likely" not in tables.meta:
+            today = np.interp(every.confidence, _OLDER_SCALE, (0, LIKELY, FULL_CONFIDENCE))
+            every = every._replace(confidence=today.astype(np.uint16))
         near = every.at(
-            np.flatnonzero((every.confidence >= likely / 2) & (every.relation != HYPONYM))
+            np.flatnonzero((every.confidence >= LIKELY / 2) & (every.relation != HYPONYM))
         )
         self._profiles = _arrays(self._profile_matrix(near))
-        edges = every.at(np.flatnonzero(every.confidence >= likely))
+        edges = every.at(np.flatnonzero(every.confidence >= LIKELY))
         best_first = edges.word.astype(np.int64) << 16 | FULL_CONFIDENCE - edges.confidence
         self.edges = edges.at(np.argsort(best_first, kind="stable"))
         """The likely relations, each word's best first."""
