@@ -62,13 +62,10 @@ class Differences(NamedTuple):
     """Whether a model must confirm the rest: synonyms, other prepositions, a sentence's order."""
     asks: bool
     """Whether one is a question and the other is not."""
-    regional: list[tuple[str, str]]
-    """Words that are equivalents only if the texts are from two countries: mala and bolsa."""
 
     def unaccounted(self) -> tuple[list[str], list[str]]:
         """Return the words of each text that the other has no equivalent of."""
         changed = [(str(a), str(b)) for a, b, how in self.pairs if how >= INFLECTED]
-        changed += self.regional
         return (
             [*map(str, self.only_a), *(a for a, _ in changed)],
             [*map(str, self.only_b), *(b for _, b in changed)],
@@ -77,7 +74,7 @@ class Differences(NamedTuple):
     @property
     def accounted(self) -> bool:
         unshared = self.only_a or self.only_b or any(how >= INFLECTED for *_, how in self.pairs)
-        return not (unshared or self.reversed or self.scrambled or self.asks or self.regional)
+        return not (unshared or self.reversed or self.scrambled or self.asks)
 
 
 def look_alike(a: Word, b: Word) -> bool:
@@ -111,6 +108,7 @@ class Comparer:
         self.relations = Memo(self._relations, 50_000).__getitem__
         """Returns the network's relations between a pair of words, each with its confidence."""
         edits = aligner.links.kb.edits() if aligner.links else []
+        # Equivalents only if the texts are from two countries, as mala and bolsa.
         self._regional = {
             frozenset(pair)
             for *pair, _ in variety_pairs()
@@ -177,6 +175,8 @@ class Comparer:
             return DOUBTFUL
         if {a.lemma, a.other_lemma} & {b.lemma, b.other_lemma}:
             return INFLECTED
+        if {a.lemma, b.lemma} in self._regional:
+            return UNRELATED
         relations = self.relations(words)
         if relations.get("antonym", 0) >= _LEAST_CONFIDENCE or (relations and look_alike(a, b)):
             return UNRELATED
@@ -277,11 +277,9 @@ class Comparer:
             only_a, only_b = [], []
         aligned = [(ours[i], theirs[j], how) for i, (j, how) in sorted(found.items())]
         apart = give_up and (only_a or only_b)
-        lost = [set[str]()] * 2 if apart else self._rewritten(read, a, b)
-        reworded = any(lost) or any(how == DOUBTFUL for *_, how in aligned)
+        reworded = any(how == DOUBTFUL for *_, how in aligned)
+        reworded = reworded or (not apart and self._was_reworded(read, a, b))
         pairs = [self._agreeing(*pair, reworded) for pair in aligned]
-        regional = [(x, y) for x in lost[0] for y in lemmas(second) if {x, y} in self._regional]
-        regional += [(x, y) for y in lost[1] for x in lemmas(first) if {x, y} in self._regional]
         order = set(() if apart else changes_of_order(pairs, self._lexicon))
         in_a_sentence = bool(order) and any(is_finite_verb(item.word) for item in ours)
         return Differences(
@@ -292,13 +290,12 @@ class Comparer:
             SCRAMBLED in order,
             copula or in_a_sentence or any(how == DOUBTFUL for *_, how in pairs),
             _asks_alone(first, second, b) or _asks_alone(second, first, a),
-            regional,
         )
 
-    def _rewritten(self, read: WordPair, a: str, b: str) -> list[set[str]]:
-        """Return the lemmas of each text that the aligner replaced by the other's equivalents."""
+    def _was_reworded(self, read: WordPair, a: str, b: str) -> bool:
+        """Whether the aligner gave one text the other's equivalent of a word."""
         typed = map(self.aligner.reader.read, (a, b))
-        return [{*lemmas(own)} - {*lemmas(now)} for own, now in zip(typed, read, strict=True)]
+        return any({*lemmas(own)} - {*lemmas(now)} for own, now in zip(typed, read, strict=True))
 
     def _agreeing(self, a: Item, b: Item, how: int, reworded: bool) -> tuple[Item, Item, int]:
         """Add what the little words say. Gender may differ only where a synonym changes it."""

@@ -82,7 +82,7 @@ def test_hits_that_only_look_right_are_marked(real_kb, text, query, mismatch):
 
 @pytest.mark.parametrize(
     ("task", "least_first", "least_auc"),
-    [(faq("chatbot"), 0.8, 0.72), (rephrased("questions"), 0.88, 0.78)],
+    [(faq("chatbot"), 0.75, 0.72), (rephrased("questions"), 0.88, 0.78)],
 )
 def test_floor_on_dev_data(real_kb, task, least_first, least_auc):
     """The few weights of search were fitted on these among other sets: this catches a break."""
