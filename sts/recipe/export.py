@@ -123,4 +123,6 @@ def export(
     traced = _traced(model, samples[0], outputs)
     if int8:
         _quantise(traced, samples)
+    for node in traced.graph.node:
+        node.name = ""  # they are a tenth of a small head
     onnx.save(traced, path)

@@ -2,6 +2,7 @@
 
 import json
 import random
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -24,8 +25,14 @@ from sts.recipe.corpora import FILES
 from sts.recipe.export import Calibrated, export
 from sts.recipe.fitting import Item, by_length
 from sts.recipe.stages import Stages
+from sts.recipe.training_data import epochs
 
 _STUDENT_EPOCHS = 6
+_SPARE = ("sibling", "simplified", "near ", "cut ")
+# So small a head gives most of itself to the largest corpus, so ASSIN gets a last turn.
+_LAST_SHARES = {"ptpt": 2, "ptbr": 2.5, "assin2": 1.3, "stsb": 0.6, "close": 1, "core": 0.3}
+_LAST_SHARES |= {"written": 0.25, "claim": 0.2, "variation": 0.3, "intent": 0.1, "inferbr": 0.1}
+_LAST_SHARES |= {"cut ptpt": 0.2, "cut ptbr": 0.2, "near assin2": 0.3}
 _CALIBRATED_ON = ("ptpt", "ptbr", "assin2", "hard", "claims")
 _SAMPLES = 1500
 _OUTPUTS = ("scores", "logits", "hidden")
@@ -107,18 +114,24 @@ def _accurate_answers(stages: Stages, out: Path, items: list[Item]) -> np.ndarra
 def ship_fast(stages: Stages, out: Path) -> None:
     """Train one head on the same pairs, and on more that `accurate` labels."""
 
-    def plan() -> list[list[Item]]:
+    @cache
+    def items() -> list[Item]:
         train = stages.taught + stages.data.claims
         extra = distillation.neighbouring_pairs(train, stages.aligner)
         extra += distillation.shortened_pairs(train)
         rows = stages.array("distilled", lambda: _accurate_answers(stages, out, extra))
-        extra = distillation.taught(extra, rows)
-        spare = [item for item in train if item.example.corpus in ("sibling", "simplified")] + extra
-        usual = [item for item in train if item.example.corpus not in ("sibling", "simplified")]
+        return train + distillation.taught(extra, rows)
+
+    def everything() -> list[list[Item]]:
+        spare = [item for item in items() if item.example.corpus.startswith(_SPARE)]
+        usual = [item for item in items() if not item.example.corpus.startswith(_SPARE)]
         return [usual + spare[epoch % 2 :: 2] for epoch in range(_STUDENT_EPOCHS)]
 
-    student = stages.student(plan)
-    _export_heads(stages, _calibrated(stages, "student", student), out / "fast")
+    def mostly_assin() -> list[list[Item]]:
+        return epochs(items(), {name: (share,) * 3 for name, share in _LAST_SHARES.items()})
+
+    student = stages.student(("student", 3e-3, everything), ("fast", 1.2e-3, mostly_assin))
+    _export_heads(stages, _calibrated(stages, "fast", student), out / "fast")
     prints = [
         fingerprint(e.a, e.b, e.low if e.low == e.high else np.nan)
         for e in stages.data.public + stages.data.written

@@ -251,11 +251,14 @@ class Stages:
         gate = self._gate("contextual-gate", ContextualGate(), self.states)
         return Experts(cross_encoder, upper, lower, gate).eval()
 
-    def student(self, plan: Callable[[], list[list[Item]]]) -> Any:
+    def student(self, *phases: tuple[str, float, Callable[[], list[list[Item]]]]) -> Any:
+        """Each phase has a name, a learning rate and its epochs."""
         torch.manual_seed(1)
         head = Head(DIMENSIONS, 80, gate=self._gate("gate", Gate(), PairTrainer(self.aligner)))
         trained = [weights for weights in head.parameters() if weights.requires_grad]
-        return self._fit("student", head, [{"params": trained, "lr": 3e-3}], plan)
+        for name, rate, plan in phases:
+            self._fit(name, head, [{"params": trained, "lr": rate}], plan)
+        return head
 
     # The embedder
 

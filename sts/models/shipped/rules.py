@@ -2,18 +2,30 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 
+from lkb.morphology.normal_form import unaccented
 from lkb.pos import NOUN
+from lkb.text.values import UNIT_WORDS, is_numeral
 from sts.alignment.passages import Passages
-from sts.alignment.words import FUNCTION_WORDS, Word, WordPair, lemmas, parts_of_speech, records
+from sts.alignment.words import (
+    FUNCTION_WORDS,
+    Word,
+    WordPair,
+    lemmas,
+    parts_of_speech,
+    records,
+    spellings,
+)
 from sts.models.shipped.head import CONTRADICTION, NEUTRAL, Answers
 from sts.results import HIGHEST, LOWEST
 
 # The share of its worst passage's loss that a long pair bears at the least.
 _WORST_PASSAGE = 0.4
-_OPAQUE_DIFFERENCE, _OTHER_NOUN = 3.5, 3.0
+_OPAQUE_DIFFERENCE, _LOOK_ALIKE = 3.5, 3.0
+_OTHER_UNIT = 0.9
 _GENDER_MARK = re.compile("(?<=...)[oa](?=s?$)")
 
 
@@ -60,14 +72,26 @@ def _is_other_noun(word: Word, twin: Word) -> bool:
     return bool((parts_of_speech(records([word, twin])) == NOUN).all())
 
 
+def _look(form: str) -> str:
+    return _GENDER_MARK.sub("o", unaccented(form))
+
+
+def _measures(words: list[Word]) -> dict[str, str]:
+    return {a: b for a, b in pairwise(spellings(words)) if b in UNIT_WORDS and is_numeral(a)}
+
+
 def mind_look_alikes(pair: WordPair, answers: Answers, row: int) -> None:
-    """A noun in the other gender is another noun (bolsa, bolso), though its stem is the same."""
+    """Another gender or accent makes another noun (bolsa, bolso); another unit, another value."""
     a, b = ({word.text: word for word in words} for words in pair)
+    twins = {_look(form): b[form] for form in b.keys() - a.keys()}
+    score, denied = min(answers.scores[row], _LOOK_ALIKE), answers.chances[row, CONTRADICTION]
     for form in a.keys() - b.keys():
-        twin = _GENDER_MARK.sub(lambda mark: "ao"[mark[0] == "a"], form)
-        if twin in b and twin not in a and _is_other_noun(a[form], b[twin]):
-            score = min(answers.scores[row], _OTHER_NOUN)
-            _imply_nothing(answers, row, score, answers.chances[row, CONTRADICTION])
+        if (twin := twins.get(_look(form))) and _is_other_noun(a[form], twin):
+            _imply_nothing(answers, row, score, denied)
+        elif form in UNIT_WORDS:
+            own, other = map(_measures, pair)
+            if any(unit == form and n in other and other[n] not in a for n, unit in own.items()):
+                _imply_nothing(answers, row, score, _OTHER_UNIT)
 
 
 def _imply_nothing(answers: Answers, row: int, score: float, denied: float) -> None:
