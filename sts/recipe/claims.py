@@ -60,7 +60,8 @@ class Claims:
 
     def examples(self, texts: list[str], count: int) -> list[Example]:
         """Return about `count` claims, and a third as many other pairs."""
-        draw, made = self._draw, []
+        draw = self._draw
+        made: list[Example] = []
         read = [self._changes.reader.forms(text) for text in draw.sample(texts, len(texts))]
         for words in (words for words in read if len(words) <= _LONGEST_SOURCE):
             for source, claim, cases in self._cut(words) if len(made) < count else ():
@@ -74,12 +75,12 @@ class Claims:
         for a, b in islice(changed, count // 4):
             made.append(Example(" ".join(a), " ".join(b), "claim", 1.5, 3.2, NEITHER))
         for words in read[: count // 12]:
-            (first, other), (last, another) = (
+            (first, rival), (last, another) = (
                 draw.sample(_FIRST_NAMES, 2),
                 draw.sample(_SURNAMES, 2),
             )
             rest = " ".join(words[: draw.choice((0, 0, _SHORT))])
-            second = f"{other} {last}" if draw.random() < 0.6 else f"{first} {another}"
+            second = f"{rival} {last}" if draw.random() < 0.6 else f"{first} {another}"
             made.append(
                 Example(f"{first} {last} {rest}", f"{second} {rest}", "claim", 1.8, 3.4, NEITHER)
             )
