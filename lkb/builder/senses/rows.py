@@ -55,7 +55,7 @@ class SenseRows:
         self._labels: list[int] = inventory.context.columns.labels.tolist()
         self._is_only_core = (inventory.context.columns.votes == 0).tolist()
         self._usage = [_usage_labels(bits) for bits in range(256)]
-        self._texts = inventory.context.words.copy()
+        self._texts: list[str] = inventory.context.words.copy()
         # By (word, a word that lists it as a synonym): that core sense, and its link.
         self._listed_by: dict[tuple[int, int], tuple[ResolvedSense, Link]] = {}
         lower_case: set[int] = set()
@@ -124,7 +124,7 @@ class SenseRows:
         if sense := self._inventory.core.get(number):
             return sense.entry.lemma
         has_entry = self._labels[word] & LABELS["core"]
-        return (self._inventory.context.words if has_entry else self._texts)[word]
+        return str((self._inventory.context.words if has_entry else self._texts)[word])
 
     def _hypernyms(self, number: int, synonyms: Iterable[int]) -> str | None:
         """Return the nearest words above a sense, by the way that a chain takes."""
