@@ -30,7 +30,7 @@ def aia_bde(data: Path) -> Task:
 def report(task: Task, rerankers: list[str]) -> Iterator[str]:
     in_scope = np.array([entry is not None for _, entry in task.queries])
     for name in rerankers:
-        index = task.index(rerank=RERANKERS[name])
+        index = task.indexed(rerank=RERANKERS[name])
         found = [(index.search(query), entry) for query, entry in task.queries]
         first = np.array([hits[0].entry == entry for hits, entry in found])
         in_five = np.array([entry in [hit.entry for hit in hits] for hits, entry in found])

@@ -31,7 +31,7 @@ FILES = {
 TEST_FILES = ("assin/assin-ptpt-test.xml", "assin/assin-ptbr-test.xml", "assin/assin2-test.xml")
 # MASSIVE's other scenarios are left out of training, to measure intents that were never seen.
 TRAINED_SCENARIOS = frozenset({"alarm", "calendar", "general", "news", "qa"})
-_SHORT = 16
+_SHORT, _UNRELATED = 16, 9000
 
 
 class Example(NamedTuple):
@@ -135,6 +135,16 @@ def examples_in_context(
         else:
             cases = UNRELATED if example.cases == {BACKWARD} else example.cases
             made.append(Example(first, example.b, corpus, 1.0, min(3.2, example.high), cases))
+    return made
+
+
+def unrelated_examples(examples: list[Example]) -> list[Example]:
+    """Pair texts at random, whole or cut short. Few corpora have pairs with nothing in common."""
+    draw, made = random.Random(0), []
+    for _ in range(_UNRELATED):
+        most = draw.choice((3, 5, 8, None))
+        a, b = (" ".join(example.b.split()[:most]) for example in draw.sample(examples, 2))
+        made.append(Example(a, b, "unrelated", 1.0, 1.1, UNRELATED))
     return made
 
 

@@ -63,7 +63,7 @@ class Remembering(Scorer):
 
 
 def _cases(task: Task, scorer: Scorer) -> Iterator[Case]:
-    index = task.index(scorer.kb, scorer)
+    index = task.indexed(scorer.kb, scorer)
     for each in [index] if index.group else [index, index.reranked_by(None)]:
         for query, entry in task.queries:
             found = each.candidates(query)

@@ -25,7 +25,7 @@ class Task(NamedTuple):
     queries: list[tuple[str, str | None]]
     """Each with its right entry, if it has one."""
 
-    def index(self, kb: Network = None, rerank: Reranker = DEFAULT_RERANKER) -> Index:
+    def indexed(self, kb: Network = None, rerank: Reranker = DEFAULT_RERANKER) -> Index:
         grouped = len({row["entry"] for row in self.rows}) < len(self.rows)
         group, also = "entry" if grouped else None, ["answer"] * ("answer" in self.rows[0])
         return Index(self.rows, "text", group=group, also=also, kb=kb, rerank=rerank)

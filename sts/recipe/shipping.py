@@ -21,7 +21,7 @@ from sts.models.shipped.embedder import EMBEDDER
 from sts.models.shipped.encoder import ENCODER, PIECES, equal_lengths
 from sts.models.shipped.head import CASES, HEAD, softmax
 from sts.recipe import distillation, teacher
-from sts.recipe.corpora import FILES
+from sts.recipe.corpora import FILES, unrelated_examples
 from sts.recipe.export import Calibrated, export
 from sts.recipe.fitting import Item, by_length
 from sts.recipe.stages import Stages
@@ -32,7 +32,7 @@ _SPARE = ("sibling", "simplified", "near ", "cut ")
 # So small a head gives most of itself to the largest corpus, so ASSIN gets a last turn.
 _LAST_SHARES = {"ptpt": 2, "ptbr": 2.5, "assin2": 1.3, "stsb": 0.6, "close": 1, "core": 0.3}
 _LAST_SHARES |= {"written": 0.25, "claim": 0.2, "variation": 0.3, "intent": 0.1, "inferbr": 0.1}
-_LAST_SHARES |= {"cut ptpt": 0.2, "cut ptbr": 0.2, "near assin2": 0.3}
+_LAST_SHARES |= {"cut ptpt": 0.2, "cut ptbr": 0.2, "near assin2": 0.3, "unrelated": 0.33}
 _CALIBRATED_ON = ("ptpt", "ptbr", "assin2", "hard", "claims")
 _SAMPLES = 1500
 _OUTPUTS = ("scores", "logits", "hidden")
@@ -128,13 +128,13 @@ def ship_fast(stages: Stages, out: Path) -> None:
         return [usual + spare[epoch % 2 :: 2] for epoch in range(_STUDENT_EPOCHS)]
 
     def mostly_assin() -> list[list[Item]]:
-        return epochs(items(), {name: (share,) * 3 for name, share in _LAST_SHARES.items()})
+        unrelated = stages.data.items(unrelated_examples(stages.data.public + stages.data.written))
+        return epochs(items() + unrelated, {name: (n,) * 3 for name, n in _LAST_SHARES.items()})
 
     student = stages.student(("student", 3e-3, everything), ("fast", 1.2e-3, mostly_assin))
     _export_heads(stages, _calibrated(stages, "fast", student), out / "fast")
     prints = [
-        fingerprint(e.a, e.b, e.low if e.low == e.high else np.nan)
-        for e in stages.data.public + stages.data.written
+        fingerprint(e.a, e.b, e.low if e.low == e.high else np.nan) for e in stages.data.public
     ]
     write_arrays(out / "fast", {"pairs": np.unique(np.array(prints, np.uint32))}, LEARNED)
     _write_manifest(stages, out / "fast", {})

@@ -145,10 +145,11 @@ class Contents(NamedTuple):
 
     def taken(self, places: Sequence[int] | np.ndarray) -> "Contents":
         rows = np.asarray(places, np.intp)
-        strings = (part.taken(rows) for part in (self.texts, self.fields, self.labels))
-        return Contents._make(
-            [*strings, self.main.taken(rows), self.also and self.also.taken(rows)]
+        texts, fields, labels = (
+            part.taken(rows) for part in (self.texts, self.fields, self.labels)
         )
+        also = self.also and self.also.taken(rows)
+        return Contents(texts, fields, labels, self.main.taken(rows), also)
 
     def embedded(self, settings: Settings, show_progress: bool = False) -> "Contents":
         if self.has_vectors:

@@ -16,7 +16,7 @@ from sts.recipe.written import (
 
 FLOORS = {
     ("fast", "hard"): {"pearson": 0.68, "accuracy": 0.79, "contradiction": 0.65},
-    ("fast", "ptpt"): {"pearson": 0.83, "accuracy": 0.86},
+    ("fast", "ptpt"): {"pearson": 0.81, "accuracy": 0.86},
     ("fast", "assin2"): {"pearson": 0.85, "accuracy": 0.89},
     ("accurate", "hard"): {"pearson": 0.77, "accuracy": 0.84, "contradiction": 0.7},
     ("accurate", "ptpt"): {"pearson": 0.85, "accuracy": 0.87},

@@ -26,7 +26,7 @@ def test_the_weights_fit_their_budget():
 def test_the_shipped_models_learned_no_held_out_pair(shared_data):
     train, _ = read_corpora(shared_data)
     learned = set(read_arrays(MODELS / "fast", LEARNED)["pairs"].tolist())
-    assert learned >= {fingerprint(e.a, e.b, e.low if e.low == e.high else np.nan) for e in train}
+    assert learned == {fingerprint(e.a, e.b, e.low if e.low == e.high else np.nan) for e in train}
     files = [*TEST_FILES, *(dev for _, dev in FILES.values())]
     held_out = {frozenset(pair) for pair in read_labelled(*(shared_data / f for f in files)).pairs}
     held_out |= {frozenset(example[:2]) for example in other_dev_examples(shared_data)}

@@ -86,7 +86,7 @@ def test_hits_that_only_look_right_are_marked(real_kb, text, query, mismatch):
 )
 def test_floor_on_dev_data(real_kb, task, least_first, least_auc):
     """The few weights of search were fitted on these among other sets: this catches a break."""
-    index, queries = task.index(real_kb), task.queries[:130]
+    index, queries = task.indexed(real_kb), task.queries[:130]
     hits = [index.search(query, 1)[0] for query, _ in queries]
     right = np.array([hit.entry == entry for hit, (_, entry) in zip(hits, queries, strict=True)])
     scores, in_scope = np.array([hit.score for hit in hits]), [e is not None for _, e in queries]

@@ -122,7 +122,7 @@ class SenseRows:
         """A name's capital is not for the senses that only the sources give its word."""
         word = self._words[number]
         if sense := self._inventory.core.get(number):
-            return sense.entry.lemma
+            return str(sense.entry.lemma)
         has_entry = self._labels[word] & LABELS["core"]
         return str((self._inventory.context.words if has_entry else self._texts)[word])
 
