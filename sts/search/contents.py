@@ -146,8 +146,6 @@ class Contents(NamedTuple):
     def taken(self, places: Sequence[int] | np.ndarray) -> "Contents":
         rows = np.asarray(places, np.intp)
         texts, fields, labels = (own.taken(rows) for own in (self.texts, self.fields, self.labels))
-            part.taken(rows) for part in (self.texts, self.fields, self.labels)
-        )
         also = self.also and self.also.taken(rows)
         return Contents(texts, fields, labels, self.main.taken(rows), also)
 
