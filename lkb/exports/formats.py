@@ -3,6 +3,7 @@
 import importlib
 import sys
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -82,11 +83,11 @@ def _refuse_our_own_files(out: StrPath, database: Path) -> None:
         raise InputError(f"{out} is where edits are kept; choose another name for the export")
 
 
-def _write(name: str, subject: Any, out: StrPath) -> int:
+def _write(name: str, subject: Any, out: StrPath, **options: Any) -> int:
     from lkb.io.tables.save import open_text_output
 
     module, _, function = FORMATS[name].writer.rpartition(".")
-    write = getattr(importlib.import_module(f"lkb.exports.{module}"), function)
+    write = partial(getattr(importlib.import_module(f"lkb.exports.{module}"), function), **options)
     if not FORMATS[name].text:
         return int(write(subject, out))
     if out == "-":
@@ -159,7 +160,7 @@ def export(
         from lkb.exports.synonyms.rules import Rules
 
         subject = Rules(kb, selection, **options)
-    written = _write(name, subject, out)
+    written = _write(name, subject, out, **({} if kind.search else options))
     if not kind.holds_credits:
         selection.notes.append(f"{name} has no place for credits: share `lkb sources` with it")
     credits = [source.attribution for source in selection.sources]

@@ -91,7 +91,7 @@ def _settle(path: Path) -> None:
 
 
 @lru_cache(maxsize=64)  # Else writing many files to one folder would list it for each.
-def _remove_dead_drafts(folder: Path) -> None:
+def remove_dead_drafts(folder: Path) -> None:
     from filelock import FileLock
 
     for draft in folder.glob(f"{DRAFTS}*"):
@@ -111,7 +111,7 @@ def _drafting(folder: Path) -> Iterator[Path]:
 
     if not folder.exists():
         folder.mkdir(parents=True, exist_ok=True)
-    _remove_dead_drafts(folder)
+    remove_dead_drafts(folder)
     # Not tempfile's: on Windows, what is made in its folders stays private when it is moved out.
     draft = folder / f"{DRAFTS}{os.urandom(4).hex()}"
     try:
@@ -221,7 +221,7 @@ def replacing_folder(target: StrPath, marker: str) -> Iterator[Path]:
 
     check_replaceable_folder(target, marker)
     final = Path(target).resolve()
-    _remove_dead_drafts(final.parent)
+    remove_dead_drafts(final.parent)
     with naming(target), _drafting(final if final.exists() else final.parent) as drafts:
         (draft := drafts / "folder").mkdir()
         yield draft

@@ -109,5 +109,5 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         app.include_router(router)
     _add_server_routes(app, service, metrics)
     _add_page(app, service)
-    app.add_middleware(Middleware, service.settings.hosts, metrics)
+    app.add_middleware(Middleware, hosts=service.settings.hosts, metrics=metrics)
     return app

@@ -161,8 +161,11 @@ def changing_edits(path: Path) -> Iterator[EditLog]:
     """Yield the log as it is now, to `append` to or `replace`. Writers take turns."""
     from filelock import FileLock, Timeout
 
+    from lkb.io.files import remove_dead_drafts
+
     try:
         with FileLock(f"{path}.lock", timeout=_LOCK_WAIT_SECONDS):
+            remove_dead_drafts(path.parent)  # even if there turns out to be nothing to write
             yield read_edits(path)
             time.sleep(SECONDS_BETWEEN_CHECKS)
     except Timeout as error:

@@ -107,7 +107,7 @@ def test_writers_of_one_folder_take_turns(tmp_path):
 def test_a_draft_in_use_is_not_taken_for_dead(tmp_path):
     with files.replacing_file(tmp_path / "slow") as draft:
         draft.write_text("whole")
-        files._remove_dead_drafts.cache_clear()
+        files.remove_dead_drafts.cache_clear()
         with files.replacing_file(tmp_path / "quick") as other:
             other.touch()
     assert (tmp_path / "slow").read_text() == "whole"

@@ -114,7 +114,7 @@ def test_the_first_format_still_opens(tiny_kb):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format_version": 2}, "newer release"),
+        ({"format_version": 3}, "newer release"),
         ({"system": "future"}, "needs a newer"),
         ({"format": "other"}, "not a model of lkb-pt"),
         ({"settings": {}}, "damaged"),

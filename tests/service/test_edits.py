@@ -49,7 +49,7 @@ def test_add_block_and_undo(editor):
 
 def test_a_glossary_is_imported_whole_or_not_at_all(editor):
     rows = "palavra;relação;outra\nbólide;synonym;carro\n"
-    reply = editor.post("/api/import", content=rows + "pix;synonym;\n", headers=BEARER)
+    reply = editor.post("/api/import", content=rows + ";synonym;pix\n", headers=BEARER)
     assert reply.json()["detail"].startswith("upload, line 3")
     assert editor.get("/api/edits").json() == []
     editor.post("/api/import", content=rows, headers=BEARER).raise_for_status()
