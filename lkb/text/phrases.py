@@ -3,12 +3,10 @@
 from collections.abc import Iterable, Sequence
 from itertools import compress, count, repeat
 from operator import contains
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 Value = TypeVar("Value")
 Phrase = tuple[str, ...]
-_Node = dict[str | None, Any]
-_END = None
 _LEAVES = repeat(())
 
 
@@ -28,23 +26,28 @@ class Phrases(Generic[Value]):
         self, entries: Iterable[tuple[Phrase, Value]], first_inflects: bool = False
     ) -> None:
         self._first_inflects = first_inflects
-        self._trie: _Node = {}
+        # A trie whose nodes are numbers, as the garbage collector would walk nested dicts.
+        self._children: list[dict[str, int]] = [{}]
+        self._values: dict[int, Value] = {}
         for phrase, value in entries:
-            node = self._trie
+            node = 0
             for word in phrase:
-                node = node.setdefault(word, {})
-            node[_END] = value
-        self._has_single_words = any(_END in node for node in self._trie.values())
+                node = self._children[node].setdefault(word, len(self._children))
+                if node == len(self._children):
+                    self._children.append({})
+            self._values[node] = value
+        self._seconds = {word: self._children[node] for word, node in self._children[0].items()}
+        self._has_single_words = not self._values.keys().isdisjoint(self._children[0].values())
 
     def _starts(self, forms: Sequence[str], lemmas: Sequence[str]) -> list[int]:
         """Return where a phrase may start. Few words do, so this takes no loop in Python."""
         starts: list[int] = []
         for firsts in (forms, lemmas):
             if self._has_single_words:
-                starts += compress(count(), map(self._trie.__contains__, firsts))
+                starts += compress(count(), map(self._seconds.__contains__, firsts))
                 continue
             for seconds in (forms,) if self._first_inflects else (forms, lemmas):
-                nodes = map(self._trie.get, firsts, _LEAVES)
+                nodes = map(self._seconds.get, firsts, _LEAVES)
                 starts += compress(count(), map(contains, nodes, seconds[1:]))
         return starts and sorted(set(starts))
 
@@ -54,17 +57,17 @@ class Phrases(Generic[Value]):
         """Return every match, by where it starts, and the shortest first."""
         lemmas, found = lemmas or forms, []
         for start in self._starts(forms, lemmas):
-            nodes, end = [self._trie], start
+            nodes, end = [0], start
             while nodes and end < len(forms):
                 form, lemma = forms[end], lemmas[end]
                 inflects = lemma != form and (end == start or not self._first_inflects)
                 end, parents, nodes = end + 1, nodes, []
                 for word in (form, lemma) if inflects else (form,):
                     for parent in parents:
-                        if (node := parent.get(word)) is not None:
+                        if (node := self._children[parent].get(word)) is not None:
                             nodes.append(node)
-                            if _END in node:
-                                found.append(PhraseMatch(start, end, node[_END]))
+                            if node in self._values:
+                                found.append(PhraseMatch(start, end, self._values[node]))
         return found
 
     def longest(
