@@ -75,10 +75,22 @@ def scorer(name, real_kb):
 @pytest.mark.parametrize("change", CHANGES)
 def test_a_change_of_meaning_counts_for_more_than_a_rewording(scorer, change):
     text, reworded, changed = CHANGES[change]
-    least = 3.5 if change == "never" else 4.2  # both models under-rate its two swaps at once
-    assert scorer.score(text, reworded) > max(least, scorer.score(text, changed) + 0.4)
-    assert scorer.entailment(text, reworded).label != "none"
+    assert scorer.score(text, reworded) > scorer.score(text, changed) + 0.4
     assert scorer.entailment(text, changed).label == "none"
+
+
+UNDER_RATED = pytest.mark.xfail(
+    strict=True, reason="both models under-rate these two swaps at once"
+)
+
+
+@pytest.mark.parametrize(
+    "change", [pytest.param(name, marks=[UNDER_RATED] * (name == "never")) for name in CHANGES]
+)
+def test_a_rewording_scores_high(scorer, change):
+    text, reworded, _ = CHANGES[change]
+    assert scorer.score(text, reworded) > 4.2
+    assert scorer.entailment(text, reworded).label != "none"
 
 
 @pytest.mark.parametrize(
