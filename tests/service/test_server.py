@@ -109,6 +109,8 @@ def test_engines_that_die_are_replaced(server, http):
         engine.kill()
     assert survivors(killed) == []
     assert http.get(ADDRESSES[0]).json()
+    # A batch that is sent before the pool has noticed the deaths is told to try again.
+    assert http.post("api/between", json=LARGE_BATCH).status_code in (200, 503)
     assert [http.post("api/between", json=LARGE_BATCH).json() for _ in range(4)] == [before] * 4
 
 
