@@ -41,7 +41,7 @@ class Settings(SharedSettings):
     english: str = setting(
         "cross-encoder/nli-deberta-v3-xsmall", "The model for the translations, if there are any."
     )
-    member: Sequence[str] = setting((), "A further system and its settings: 'asapp learner=gp'.")
+    member: Sequence[str] = setting((), "A further system and its settings: 'hybrid learner=svm'.")
 
 
 class Member(NamedTuple):
