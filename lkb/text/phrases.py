@@ -1,13 +1,11 @@
 """Finding known phrases in a list of words."""
 
 from collections.abc import Iterable, Sequence
-from itertools import compress, count, repeat
-from operator import contains
+from itertools import compress, count
 from typing import Generic, NamedTuple, TypeVar
 
 Value = TypeVar("Value")
 Phrase = tuple[str, ...]
-_LEAVES = repeat(())
 
 
 class PhraseMatch(NamedTuple, Generic[Value]):
@@ -36,19 +34,20 @@ class Phrases(Generic[Value]):
                 if node == len(self._children):
                     self._children.append({})
             self._values[node] = value
-        self._seconds = {word: self._children[node] for word, node in self._children[0].items()}
-        self._has_single_words = not self._values.keys().isdisjoint(self._children[0].values())
+        firsts = self._children[0]
+        self._has_single_words = not self._values.keys().isdisjoint(firsts.values())
+        self._openings = {(a, b) for a, node in firsts.items() for b in self._children[node]}
 
     def _starts(self, forms: Sequence[str], lemmas: Sequence[str]) -> list[int]:
         """Return where a phrase may start. Few words do, so this takes no loop in Python."""
         starts: list[int] = []
-        for firsts in (forms, lemmas):
+        for firsts in (forms,) if lemmas is forms else (forms, lemmas):
             if self._has_single_words:
-                starts += compress(count(), map(self._seconds.__contains__, firsts))
+                starts += compress(count(), map(self._children[0].__contains__, firsts))
                 continue
-            for seconds in (forms,) if self._first_inflects else (forms, lemmas):
-                nodes = map(self._seconds.get, firsts, _LEAVES)
-                starts += compress(count(), map(contains, nodes, seconds[1:]))
+            for seconds in (forms,) if self._first_inflects or lemmas is forms else (forms, lemmas):
+                pairs = zip(firsts, seconds[1:], strict=False)
+                starts += compress(count(), map(self._openings.__contains__, pairs))
         return starts and sorted(set(starts))
 
     def matches(

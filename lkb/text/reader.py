@@ -7,7 +7,6 @@ trace. Two signs stay, as they change the meaning: `?`, and a pause after a nega
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
 
 from lkb.memo import Memo
 from lkb.morphology.clitics import bare_verbs
@@ -16,7 +15,7 @@ from lkb.morphology.normal_form import normalise, unaccented
 from lkb.text.shorthand import in_context, is_ambiguous, shorthand
 from lkb.text.tokens import ADDRESS, Token, tokens
 from lkb.text.typos import Speller
-from lkb.text.values import DATE, Rewrite, is_unit, may_hold_values, values
+from lkb.text.values import DATE, VALUE_WORDS, Rewrite, is_unit, may_hold_values, values
 
 PAUSE, QUESTION = ",", "?"
 _CHUNK = re.compile(r"\S+")
@@ -25,10 +24,12 @@ _PREFIX = re.compile(
     "e|wi|on|off|co|re|pr[ée]|p[óo]s|anti|auto|contra|extra|infra|micro|mini|multi|semi|sub|super"
 )
 _SIGNS = {"&": "e", "%": "%", QUESTION: QUESTION, "º": "º", "ª": "ª"}
-_PAUSES, _ANSWERS = word_set(", . ; : ! ... …"), word_set("não nunca jamais")
-_PRONOUNS = {"lo": "o", "la": "a", "los": "os", "las": "as"}
 # Marks of shorthand that waits for its neighbours, and of shorthand typed in capitals.
 _AMBIGUOUS, _CAPITALS = "\0", "\1"
+_PAUSES, _ANSWERS = word_set(", . ; : ! ... …"), word_set("não nunca jamais")
+_PAUSED = _ANSWERS | {f"{_AMBIGUOUS}n"}
+_OPENING, _CLOSING = '(«“"', ',.;:!)»”"'
+_PRONOUNS = {"lo": "o", "la": "a", "los": "os", "las": "as"}
 _LONGEST_ACRONYM = 3
 
 # Forms of the verbs that take `a` and an infinitive in Portugal, and a gerund in Brazil.
@@ -78,11 +79,15 @@ class Reader:
         marked = (mark + short for short in self._shorthand for mark in (_AMBIGUOUS, _CAPITALS))
         self._telling = frozenset(short.rstrip(".") for short in self._shorthand)
         self._unsettled = frozenset([PAUSE, *marked])
-        self._forms = Memo(self._chunk_forms).__getitem__
+        self._notable = self._unsettled | VALUE_WORDS | PROGRESSIVE
+        self._forms = Memo(self._chunk_forms)
 
     def read(self, text: str) -> list[str]:
         """Return the normal forms. A text of nothing but punctuation has none."""
-        return self._settled(text, list(chain.from_iterable(map(self._forms, text.split()))), None)
+        words: list[str] = []
+        for chunk in map(self._forms.__getitem__, text.split()):
+            words += chunk
+        return self._settled(text, words, None)
 
     def tokens(self, text: str) -> list[Token]:
         """Return the normal forms with where they were typed. The words of a value share a span."""
@@ -95,11 +100,13 @@ class Reader:
         return [Token(word, *span) for word, span in zip(words, spans, strict=True)]
 
     def _settled(self, text: str, words: list[str], spans: list[Span] | None) -> list[str]:
-        if not self._unsettled.isdisjoint(words):
+        notable = self._notable.intersection(words)
+        if not self._unsettled.isdisjoint(notable):
             rewrite(words, spans, self._by_neighbours(words, text.isupper()))
-        if may_hold_values(text, words):
+            notable = self._notable.intersection(words)
+        if may_hold_values(text, notable):
             rewrite(words, spans, values(words))
-        if "a" in words:
+        if not PROGRESSIVE.isdisjoint(notable) and "a" in words:
             rewrite(words, spans, gerunds(words))
         return words
 
@@ -121,15 +128,15 @@ class Reader:
     def _full(self, short: str) -> str:
         return self._shorthand[short]
 
-    def _chunk_forms(self, chunk: str) -> list[str]:
-        # Most chunks are a plain word, perhaps with a comma or a full stop.
-        if (bare := chunk.rstrip(",.")).isalpha() and (
-            form := normalise(bare)
-        ) not in self._telling:
-            forms = self._letters(form, bare, alone=True)
-            if bare == chunk or forms[-1] not in _ANSWERS:
+    def _chunk_forms(self, chunk: str) -> tuple[str, ...]:
+        # Most chunks are a plain word, perhaps in brackets or with a comma or a full stop.
+        bare = chunk.rstrip(_CLOSING).lstrip(_OPENING)
+        if bare.isalpha() and (form := normalise(bare)) not in self._telling:
+            if bare == chunk:
+                return tuple(self._letters(form, bare, alone=True))
+            if (forms := self._forms[bare])[-1] not in _PAUSED:
                 return forms
-        return [form for form, _ in self._chunk(chunk)]
+        return tuple([form for form, _ in self._chunk(chunk)])
 
     def _chunk(self, chunk: str) -> Iterator[tuple[str, Span]]:
         """Read a run of non-blanks, such as `(hoje),`."""
@@ -156,8 +163,7 @@ class Reader:
 
     def _sign(self, sign: str, before: str, rest: str) -> list[str]:
         if sign in _PAUSES:
-            ends_an_answer = before in _ANSWERS or before == f"{_AMBIGUOUS}n" or not before
-            return [PAUSE] if ends_an_answer else []
+            return [PAUSE] if before in _PAUSED or not before else []
         if sign == "#":
             return [sign] * (len(before.lstrip(_AMBIGUOUS + _CAPITALS)) == 1)
         if sign == "/":

@@ -19,15 +19,17 @@ _BESIDE = {
     for place, key in enumerate(row)
 }
 _ENDINGS = ("ar", "er", "ir", "a", "o", "e")
-_STRETCH = re.compile(r"(\w)\1{2,}|([aeiou])\2$")
+_STRETCH = re.compile(r"(.)\1(?:\1+|(?<=[aeiou])$)")
 _LAUGHTER = re.compile(r"k{3,}|(?:rs){2,}r?|[ah]?(?:h[aeu]+){2,}h?")
 _SHORTEST, _SHORTEST_NAME, _LONGEST = 6, 9, 24
+MOST_EDITS = 3
+"""No typo is further from its word than aum is from ão."""
 # On the Zipf scale. Brands and names that no dictionary lists are at least this common.
 _COMMON, _MARGIN = 3.0, 1.8
 
 
-def _intended(form: str) -> dict[str, float]:
-    """Return what `form` may be a typo for, with how likely each kind of typo is, as a log10."""
+def _intended(form: str) -> list[tuple[float, set[str]]]:
+    """Return how likely each kind of typo is, as a log10, and what `form` would be one for."""
     # Another first letter is more often another word, and another last one another form.
     cuts = [(form[:place], form[place], form[place + 1 :]) for place in range(1, len(form))]
     stray = [head + tail for head, _, tail in cuts[:-1]]
@@ -43,10 +45,7 @@ def _intended(form: str) -> dict[str, float]:
     ]
     doubled = [head + letter * (1 + (letter != head[-1])) + tail for head, letter, tail in cuts]
     doubled += [head + tail for head, letter, tail in cuts if letter == head[-1]]
-    found: dict[str, float] = {}
-    for odds, forms in ((0, stray + wrong), (1, lost), (1.2, swapped + heard), (2, doubled)):
-        found |= dict.fromkeys(forms, odds)
-    return found
+    return [(0, {*stray, *wrong}), (1, {*lost}), (1.2, {*swapped, *heard}), (2, {*doubled})]
 
 
 class Speller:
@@ -72,21 +71,23 @@ class Speller:
 
     def corrected(self, form: str, may_be_name: bool = False) -> str:
         """Return the common word that `form` is one typo away from, unless it is a word itself."""
+        if not (_SHORTEST_NAME if may_be_name else _SHORTEST) <= len(form) <= _LONGEST:
+            return form
         seen = self._zipf(form)
-        shortest = _SHORTEST_NAME if may_be_name else _SHORTEST
-        if seen >= _COMMON or (seen and may_be_name) or not shortest <= len(form) <= _LONGEST:
+        if seen >= _COMMON or (seen and may_be_name) or self._is_word(form):
             return form
-        if self._is_word(form):
-            return form
-        least, meant = max(_COMMON, seen + _MARGIN), self.intended(form)
-        near = [word for word in meant.keys() & self._forms if self._zipf(word) >= least]
+        least, meant = max(_COMMON, seen + _MARGIN), self.intended(form, self._forms)
+        near = [word for word in meant if self._zipf(word) >= least]
         return max(near, key=lambda word: (self._zipf(word) + meant[word], word), default=form)
 
-    def intended(self, form: str) -> dict[str, float]:
-        """Return the strings that `form` may be a typo for, each with how likely the typo is."""
+    def intended(self, form: str, among: Set[str]) -> dict[str, float]:
+        """Return the words `among` that `form` may be a typo for, with how likely each typo is."""
+        found = {word: odds for odds, words in _intended(form) for word in among & words}
         # No list has every derivative, such as desmarcação. So no letter is added to or
         # taken from one, unless it is doubled.
+        likely = {word: odds for word, odds in found.items() if odds > 1}
+        return likely if likely != found and self._is_derived(form) else found
+
+    def _is_derived(self, form: str) -> bool:
         root = stem(form)
-        derived = root != form and any(self._is_word(root + ending) for ending in _ENDINGS)
-        found = _intended(form)
-        return {word: odds for word, odds in found.items() if odds > 1} if derived else found
+        return root != form and any(self._is_word(root + ending) for ending in _ENDINGS)

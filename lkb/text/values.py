@@ -5,11 +5,12 @@
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from decimal import Decimal
 from math import inf
 from typing import NamedTuple
 
+from lkb.memo import Memo
 from lkb.morphology.lists import word_pairs, word_set
 
 _NUMBER_WORDS = {
@@ -124,6 +125,9 @@ _AFTER_HALF = word_set("quilo kg litro metro hora tonelada milhão")
 _AFTER_AN_HOUR = word_set("h hs hr hrs hora horas e da de dia noite")
 _CENTS, _MINUTES = word_set("centavos cêntimos"), word_set("minutos min")
 _DIGIT = re.compile(r"\d")
+VALUE_WORDS = _OPENINGS | _AFTER_ONE
+# With the numerals, the words that a number may run on to.
+_AFTER_A_NUMBER = _AFTER_ONE.union(_AFTER_AN_HOUR, _MONTH_NAMES, word_set("por x º ª"))
 
 
 class Rewrite(NamedTuple):
@@ -142,9 +146,9 @@ def is_unit(word: str) -> bool:
     return word in _UNITS
 
 
-def may_hold_values(text: str, words: Sequence[str]) -> bool:
-    """A quick test, which spares most texts the parser."""
-    if _DIGIT.search(text) or not _SURE_OPENINGS.isdisjoint(words):
+def may_hold_values(text: str, words: Set[str]) -> bool:
+    """A quick test, which spares most texts the parser. Only the `VALUE_WORDS` need be given."""
+    if not _SURE_OPENINGS.isdisjoint(words) or _DIGIT.search(text):
         return True
     return not (_ARTICLES.isdisjoint(words) or _AFTER_ONE.isdisjoint(words))
 
@@ -341,11 +345,22 @@ class _Parser:
         return found or self._quantity(place)
 
 
+_lone_value = Memo[str, tuple[list[str], int] | None](lambda word: _Parser([word]).value(0), 20_000)
+
+
 def values(words: Sequence[str]) -> Iterator[Rewrite]:
     """Yield each value in a list of lower-case words, in which digits stand apart from letters."""
     parser, done = _Parser(words), 0
     for place in [n for n, word in enumerate(words) if word in _OPENINGS or word[-1].isdecimal()]:
-        if place >= done and (found := parser.value(place)):
+        if place < done:
+            continue
+        word, after = parser.words[place : place + 2]
+        is_number = word.isdecimal() or word in _NUMBER_WORDS
+        if is_number and after not in _AFTER_A_NUMBER and not after[:1].isdecimal():
+            found = (lone := _lone_value[word]) and (lone[0], place + 1)
+        else:
+            found = parser.value(place)
+        if found:
             usual, done = found
-            if done > place + 1 or usual != [words[place]]:
+            if done > place + 1 or usual != [word]:
                 yield Rewrite(place, done, usual)

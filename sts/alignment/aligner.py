@@ -15,17 +15,13 @@ if TYPE_CHECKING:
 _SUSPECT = attrgetter("suspect")
 
 
-def reader_class(lexicon: Lexicon) -> type[WordReader]:
-    return Format1Reader if lexicon.real_words is None else WordReader
-
-
 class Aligner:
     """Holds for one revision of the network. Without `kb`, it knows only the lexicon."""
 
     def __init__(self, lexicon: Lexicon, kb: "KnowledgeBase | None") -> None:
-        self.lexicon, kind = lexicon, reader_class(lexicon)
+        self.lexicon, kind = lexicon, Format1Reader if lexicon.real_words is None else WordReader
         self._made_for = kb, None if kb is None else kb.revision
-        self.links = None if kb is None else Links(kb, kind.function_words, kind is WordReader)
+        self.links = None if kb is None else Links(kb, kind.function_words, not kind.is_format_1)
         if self.links is None:
             self.reader = kind(lexicon)
         else:
@@ -37,7 +33,7 @@ class Aligner:
 
     def _accented(self, words: list[Word], other: list[Word]) -> list[Word]:
         bare = not all(word.text.isascii() for word in words)
-        return with_accents(words, other, self.reader, bare or type(self.reader) is Format1Reader)
+        return with_accents(words, other, self.reader, bare or self.reader.is_format_1)
 
     def read(self, a: str, b: str, spans: bool = False) -> WordPair:
         read = self.reader.read_with_spans if spans else self.reader.read

@@ -6,18 +6,17 @@ from itertools import chain
 
 import numpy as np
 
-from sts.alignment.aligner import reader_class
 from sts.alignment.lexicon import MODELS, NO_VECTOR, VECTOR_SCALE, Lexicon, load_lexicon
-from sts.alignment.words import Word, records, zipf_frequencies
+from sts.alignment.words import Word, WordReader, records, zipf_frequencies
 
 _WORDS_IN_A_BLOCK = 10_000
 # Words weigh a / (a + frequency), as in Arora et al.'s SIF. This is a's place on the Zipf scale.
 _HALF_WEIGHT_ZIPF = 5.7
 
 
-def word_weights(table: np.ndarray, half_weight_zipf: float = _HALF_WEIGHT_ZIPF) -> np.ndarray:
-    """Return how much each word of a table of records says, from near 0 for `de` to 1."""
-    excess = zipf_frequencies(table) - half_weight_zipf
+def word_weights(zipf: np.ndarray, half_weight_zipf: float = _HALF_WEIGHT_ZIPF) -> np.ndarray:
+    """Return how much a word of each Zipf frequency says, from near 0 for `de` to 1."""
+    excess = zipf - half_weight_zipf
     return np.asarray(1 / (1 + np.float32(10) ** (0.7 * excess)))
 
 
@@ -33,7 +32,9 @@ def embed_words(texts: Sequence[list[Word]], lexicon: Lexicon) -> np.ndarray:
     size = round(VECTOR_SCALE / dimensions**0.5)
     vectors[unknown] = np.where(mixed >> np.uint64(63), size, -size)
     starts = np.cumsum([0, *map(len, texts)])
-    shares = sparse.csr_array((word_weights(table), np.arange(len(table)), starts))
+    shares = sparse.csr_array(
+        (word_weights(zipf_frequencies(table)), np.arange(len(table)), starts)
+    )
     sums = shares @ vectors.astype(np.float32)
     return np.asarray(sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(1e-9), np.float32)
 
@@ -49,7 +50,7 @@ class Embedder:
 
     def __init__(self) -> None:
         self.lexicon = load_lexicon(MODELS / "fast")
-        self.reader = reader_class(self.lexicon)(self.lexicon)
+        self.reader = WordReader(self.lexicon)
         self.dimensions: int = self.lexicon.vectors.shape[1]
 
     def read(self, text: str) -> list[Word]:

@@ -7,10 +7,12 @@ weigh them as evidence, and it has never met the user's jargon.
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from rapidfuzz.distance import OSA
+
 from lkb.morphology.normal_form import unaccented
 from lkb.morphology.varieties import exclusive_words, variety_pairs
 from lkb.text.phrases import Phrase, PhraseMatch, Phrases
-from sts.alignment.format1 import Format1Reader
+from lkb.text.typos import MOST_EDITS
 from sts.alignment.words import FUNCTION_WORDS, Word, WordPair, WordReader, lemmas, spellings
 
 if TYPE_CHECKING:
@@ -34,7 +36,7 @@ class Equivalents:
         in_force = {
             self._phrases(a, b): True
             for a, b, _ in variety_pairs()
-            if isinstance(reader, Format1Reader) or not exclusive.isdisjoint((a, b))
+            if reader.is_format_1 or not exclusive.isdisjoint((a, b))
         }
         for edit in kb.edits() if kb is not None else ():
             if edit.relation == "synonym":
@@ -111,7 +113,8 @@ def without_typos(words: list[Word], other: list[Word], reader: WordReader) -> l
     result, there = list(words), {word.text: word for word in other}
     for place, word in enumerate(words):
         if word.suspect and word.text not in there:
-            for meant in sorted(there.keys() & reader.intended(word.text))[:1]:
+            near = {text for text in there if OSA.distance(word.text, text) <= MOST_EDITS}
+            for meant in sorted(near and reader.speller.intended(word.text, near))[:1]:
                 if not there[meant].suspect:
                     result[place] = there[meant]._replace(span=word.span)
     return result

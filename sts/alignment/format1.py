@@ -44,7 +44,7 @@ _NUMBERS = dict(entry.split("=") for entry in _NUMBER_WORDS.split())
 
 class Format1Reader(WordReader):
     function_words = _FUNCTION_WORDS
-    mends_typos = False
+    is_format_1 = True
 
     def forms(self, text: str) -> list[str]:
         return [token.text for token in self.tokens(text)]
@@ -59,7 +59,7 @@ class Format1Reader(WordReader):
         rewrite(words, spans, gerunds(words))
         return [Token(word, *span) for word, span in zip(words, spans, strict=True)]
 
-    def _entry(self, form: str) -> Entry:
+    def entry(self, form: str) -> Entry:
         if (index := self.lexicon.index.get(form)) is not None:
             entry = self._listed(index)
         elif form[-1].isdecimal():

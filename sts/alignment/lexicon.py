@@ -1,6 +1,7 @@
 """What the shipped models know about each common word form, whatever the database holds."""
 
 import zlib
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -50,10 +51,8 @@ class Lexicon:
     def is_word(self, form: str) -> bool:
         if self.real_words is None:
             return form in self.index
-        wanted = np.uint32(zlib.crc32(form.encode()))
-        return bool(
-            self.real_words.take(self.real_words.searchsorted(wanted), mode="clip") == wanted
-        )
+        known, wanted = self.real_words.data, zlib.crc32(form.encode())
+        return (place := bisect_left(known, wanted)) < len(known) and known[place] == wanted
 
     def save(self, folder: Path) -> None:
         plain = {

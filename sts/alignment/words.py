@@ -3,7 +3,6 @@
 import struct
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from operator import attrgetter
 from typing import NamedTuple
 from zlib import crc32
 
@@ -12,6 +11,7 @@ import numpy as np
 from lkb.memo import Memo
 from lkb.morphology.lists import stop_words
 from lkb.morphology.normal_form import lacks_only_accents, unaccented
+from lkb.records import maker
 from lkb.text.reader import PAUSE, QUESTION, Reader
 from lkb.text.tokens import NEGATIONS, Token, stem
 from lkb.text.typos import Speller
@@ -25,7 +25,8 @@ LISTED, UNLISTED, NUMBER, NEGATION, OPAQUE, FIRST_FORM = range(1, 7)
 COMMON_FORMS, ENDINGS = 1500, 256
 KINDS = FIRST_FORM + COMMON_FORMS
 NO_NODE = -1
-_COMMON_CENTIZIPF, _SHORTEST_TYPO, _LONGEST_TYPO, _REMEMBERED_TYPOS = 280, 6, 24, 500
+_COMMON_CENTIZIPF, _SHORTEST_TYPO, _LONGEST_TYPO = 280, 6, 24
+_RARER_NEGATIONS = NEGATIONS - {"não", "sem"}
 
 _LEMMA_OF_NUMBER = {"um": "1", "uma": "1"}
 # Emoji that show one feeling are forms of one lemma.
@@ -43,7 +44,7 @@ RECORD = np.dtype(
         ("traits", "<u2", 4),  # kind, parts of speech, ending, Zipf frequency times 100
     ]
 )
-_KIND, _POS, _CENTIZIPF = 0, 1, 3
+_KIND, _CENTIZIPF = 0, 3
 _pack = struct.Struct("<Q4I4i4H").pack
 
 
@@ -52,6 +53,9 @@ class Word(NamedTuple):
     """Its normal form."""
     lemma: str
     other_lemma: str
+    centizipf: int
+    pos: int
+    """Its parts of speech, as bits of lkb.pos."""
     record: bytes
     """One RECORD. Joining bytes is the quickest way from Python objects to an array."""
     opaque: bool
@@ -77,12 +81,15 @@ class Entry(NamedTuple):
     pos: int = 0
 
 
+_new_word, _new_entry = maker(Word), maker(Entry)
+
+
 def spellings(words: Iterable[Word]) -> tuple[str, ...]:
-    return tuple(map(attrgetter("text"), words))
+    return tuple([word.text for word in words])
 
 
 def lemmas(words: Iterable[Word]) -> tuple[str, ...]:
-    return tuple(map(attrgetter("lemma"), words))
+    return tuple([word.lemma for word in words])
 
 
 def records(words: Iterable[Word]) -> np.ndarray:
@@ -91,10 +98,6 @@ def records(words: Iterable[Word]) -> np.ndarray:
 
 def are_numbers(table: np.ndarray) -> np.ndarray:
     return np.asarray(table["traits"][..., _KIND] == NUMBER)
-
-
-def parts_of_speech(table: np.ndarray) -> np.ndarray:
-    return np.asarray(table["traits"][..., _POS])
 
 
 def zipf_frequencies(table: np.ndarray) -> np.ndarray:
@@ -122,7 +125,8 @@ class WordReader:
     """Turns texts into words. `lemmas_of` is asked about the forms that the lexicon lacks."""
 
     function_words = FUNCTION_WORDS
-    mends_typos = True
+    is_format_1 = False
+    """Weights of model format 1 know no typos, core lexicon, contradictions or marks of a text."""
 
     def __init__(
         self,
@@ -133,9 +137,8 @@ class WordReader:
         self.lexicon = lexicon
         self._lemmas_of, self._node_of = lemmas_of, node_of
         self.word = Memo(self._word).__getitem__
-        speller = Speller(lexicon.index.keys(), lexicon.zipf, self.is_word)
-        self.intended = Memo(speller.intended, _REMEMBERED_TYPOS).__getitem__
-        self._reader = Reader(self._usual_spelling, speller)
+        self.speller = Speller(lexicon.index.keys(), lexicon.zipf, self.is_word)
+        self._reader = Reader(self._usual_spelling, self.speller)
 
     def _usual_spelling(self, form: str) -> str:
         if form.isascii() or form in self.lexicon.index:
@@ -166,10 +169,10 @@ class WordReader:
         return self.word(" ".join(text.split()) or ".")
 
     def _listed(self, index: int) -> Entry:
-        spelling, first, second, *facts = self.lexicon.table[index].tolist()
+        spelling, first, second, row, centizipf, pos = self.lexicon.table[index].tolist()
         forms = self.lexicon.forms
         kind = FIRST_FORM + spelling if spelling < COMMON_FORMS else LISTED
-        return Entry(forms[spelling], forms[first], forms[second], kind, *facts)
+        return _new_entry((forms[spelling], forms[first], forms[second], kind, row, centizipf, pos))
 
     def _unlisted(self, form: str) -> Entry:
         found = self._lemmas_of(form)[:2] or [form]
@@ -179,10 +182,10 @@ class WordReader:
         centizipf = min(facts[CENTIZIPF], 200)
         return Entry(form, found[0], found[-1], LISTED, facts[ROW], centizipf, facts[POS])
 
-    def _entry(self, form: str) -> Entry:
+    def entry(self, form: str) -> Entry:
         if (index := self.lexicon.index.get(form)) is not None:
             entry = self._listed(index)
-            return entry._replace(kind=NEGATION) if form in NEGATIONS - {"não", "sem"} else entry
+            return entry._replace(kind=NEGATION) if form in _RARER_NEGATIONS else entry
         if is_numeral(form):
             return Entry(form, form, form, NUMBER, centizipf=400)
         if _is_opaque(form):
@@ -195,20 +198,17 @@ class WordReader:
         return entry.kind, 0 if entry.kind == NUMBER else key(entry.text[-2:]) % ENDINGS
 
     def _word(self, form: str) -> Word:
-        entry = self._entry(form)
-        text, lemma = entry.text, entry.lemma
-        other = _LEMMA_OF_NUMBER.get(text, entry.other_lemma)
+        text, lemma, other, own_kind, row, centizipf, pos = entry = self.entry(form)
+        other = _LEMMA_OF_NUMBER.get(text, other)
         node = other_node = NO_NODE
-        if entry.kind != NUMBER and text not in self.function_words:
+        if own_kind != NUMBER and text not in self.function_words:
             node = self._node_of(lemma)
             other_node = NO_NODE if other == lemma else self._node_of(other)
         kind, ending = self._traits(entry)
-        record = _pack(
-            _trigrams(unaccented(text)),
-            *(key(text), key(stem(text)), key(lemma), key(other)),
-            *(node, other_node, NO_NODE, entry.row),
-            *(kind, entry.pos, ending, entry.centizipf),
-        )
-        rare = entry.centizipf < _COMMON_CENTIZIPF and _SHORTEST_TYPO <= len(text) <= _LONGEST_TYPO
-        suspect = self.mends_typos and rare and text.isalpha() and not self.is_word(text)
-        return Word(text, lemma, other, record, entry.kind == OPAQUE, suspect)
+        keys = map(crc32, map(str.encode, (text, stem(text), lemma, other)))
+        facts = node, other_node, NO_NODE, row, kind, pos, ending, centizipf
+        record = _pack(_trigrams(unaccented(text)), *keys, *facts)
+        rare = centizipf < _COMMON_CENTIZIPF and _SHORTEST_TYPO <= len(text) <= _LONGEST_TYPO
+        suspect = rare and text.isalpha() and not (self.is_format_1 or self.is_word(text))
+        opaque = own_kind == OPAQUE
+        return _new_word((text, lemma, other, centizipf, pos, record, opaque, suspect, None))

@@ -24,7 +24,7 @@ from sts.alignment.words import FUNCTION_WORDS, NO_NODE, Word, WordPair, lemmas,
 from sts.models.scorer import Scorer
 from sts.models.shipped.model import FastScorer
 from sts.search.courtesy import without_courtesy
-from sts.search.items import Item, is_finite_verb, is_participle, items, parts_of_speech
+from sts.search.items import Item, is_finite_verb, is_participle, items
 from sts.search.word_order import MOST_MOVED, REVERSED, SCRAMBLED, changes_of_order
 
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ def look_alike(a: Word, b: Word) -> bool:
     """Whether two words of one class differ in one letter: barraco and barraca, avó and avô."""
     ours, theirs = unaccented(a.text), unaccented(b.text)
     alike = len(ours) == len(theirs) and OSA.distance(ours, theirs) <= 1
-    return alike and a.text not in FUNCTION_WORDS and parts_of_speech(a) & parts_of_speech(b) > 0
+    return alike and a.text not in FUNCTION_WORDS and a.pos & b.pos > 0
 
 
 def _asks_alone(question: list[Word], other: list[Word], typed: str) -> bool:
@@ -307,7 +307,7 @@ class Comparer:
     @staticmethod
     def _agree(a: Word, b: Word) -> bool:
         """Whether they are one adjective or participle in two genders."""
-        adjectives = all(parts_of_speech(w) & ADJECTIVE or is_participle(w) for w in (a, b))
+        adjectives = all(w.pos & ADJECTIVE or is_participle(w) for w in (a, b))
         return adjectives and a.text.rstrip("aos") == b.text.rstrip("aos")
 
 

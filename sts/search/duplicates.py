@@ -16,7 +16,7 @@ from lkb.memo import Memo
 from lkb.paths import StrPath
 from sts.alignment.aligner import Aligner
 from sts.alignment.embedding import embed_words, word_weights
-from sts.alignment.words import FUNCTION_WORDS, Word, records
+from sts.alignment.words import FUNCTION_WORDS, Word, records, zipf_frequencies
 from sts.datasets.checks import Pair
 from sts.models.loading import load
 from sts.models.scorer import Scorer
@@ -161,7 +161,8 @@ class _Bags:
         tokens = np.fromiter(chain.from_iterable(self._bags), np.int32)
         starts, table = np.cumsum([0, *map(len, self._bags)]), records(self._words)
         rarity = np.log((len(self._bags) + _UNSEEN_ROWS) / np.bincount(tokens))
-        weights = (rarity.clip(0, _MOST_RARITY) * word_weights(table)).astype(np.float32)
+        weights = rarity.clip(0, _MOST_RARITY).astype(np.float32)
+        weights *= word_weights(zipf_frequencies(table))
         bits = np.unpackbits(table["trigrams"].copy().view(np.uint8)).reshape(-1, 64)
         letters = unit(bits - bits.mean(1, keepdims=True, dtype=np.float32))
         meanings = embed_words([[word] for word in self._words], self._lexicon)

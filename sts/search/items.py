@@ -6,7 +6,7 @@ from lkb.morphology.lists import word_set
 from lkb.pos import VERB
 from lkb.text.reader import QUESTION
 from lkb.text.values import UNIT_WORDS
-from sts.alignment.words import FUNCTION_WORDS, Word, records, spellings
+from sts.alignment.words import FUNCTION_WORDS, Word, spellings
 
 _ARTICLES = {
     "o": "o",
@@ -86,16 +86,10 @@ def items(words: list[Word]) -> list[Item]:
     return found
 
 
-def parts_of_speech(word: Word) -> int:
-    return int(records([word])["traits"][0, 1])
-
-
 def is_finite_verb(word: Word) -> bool:
     if word.text in FUNCTION_WORDS:
         return word.lemma.endswith("r")
-    return (
-        parts_of_speech(word) & VERB != 0 and word.lemma.endswith("r") and not is_participle(word)
-    )
+    return word.pos & VERB != 0 and word.lemma.endswith("r") and not is_participle(word)
 
 
 def is_participle(word: Word) -> bool:

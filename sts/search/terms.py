@@ -13,7 +13,7 @@ from lkb.morphology.lists import word_set
 from lkb.text.tokens import NEGATIONS, plain_stem
 from sts.alignment.embedding import word_weights
 from sts.alignment.lexicon import MODELS, load_lexicon
-from sts.alignment.words import FUNCTION_WORDS, Word, WordReader, records
+from sts.alignment.words import FUNCTION_WORDS, Entry, Word, WordReader
 from sts.search.questions import FRAME_WORDS
 
 # Raise this when a change here makes saved terms differ from new ones.
@@ -42,12 +42,11 @@ def content_terms(text: str) -> tuple[str, ...]:
     return tuple(term(word.lemma) for word in words if word.text not in FUNCTION_WORDS)
 
 
-def salience(words: Sequence[Word]) -> np.ndarray:
+def salience(words: Sequence[Word | Entry]) -> np.ndarray:
     """Return how much each word says in the language at large, from 0 to 1."""
     shares = [_FRAME_SHARE if word.text in FRAME_WORDS else 1 for word in words]
-    return np.asarray(
-        word_weights(records(words), _HALF_WEIGHT_ZIPF) * np.array(shares, np.float32)
-    )
+    zipf = np.array([word.centizipf for word in words], np.float32) / 100
+    return np.asarray(word_weights(zipf, _HALF_WEIGHT_ZIPF) * np.array(shares, np.float32))
 
 
 @cache
@@ -68,14 +67,14 @@ class Terms(NamedTuple):
     @classmethod
     def of(cls, texts: Iterable[str]) -> "Terms":
         """An empty text has no terms."""
-        reader, numbers, examples = shared_reader(), dict[str, int](), list[Word]()
+        reader, numbers, examples = shared_reader(), dict[str, int](), list[Word | Entry]()
 
-        def numbered(word: Word) -> int:
+        def numbered(word: Word | Entry) -> int:
             if (number := numbers.setdefault(term(word.lemma), len(numbers))) == len(examples):
                 examples.append(word)
             return number
 
-        number = Memo[str, int](lambda form: numbered(reader.word(form))).__getitem__
+        number = Memo[str, int](lambda form: numbered(reader.entry(form))).__getitem__
         tokens: list[int] = []
         starts = [0]
         for text in texts:

@@ -9,7 +9,7 @@ from lkb.morphology.lists import word_set
 from lkb.pos import ADJECTIVE, NOUN
 from sts.alignment.lexicon import NO_VECTOR, VECTOR_SCALE, Lexicon
 from sts.alignment.words import FUNCTION_WORDS, records
-from sts.search.items import Item, is_finite_verb, parts_of_speech
+from sts.search.items import Item, is_finite_verb
 from sts.search.questions import FRAME_WORDS
 
 MOVED, SCRAMBLED, REVERSED = "moved", "scrambled", "reversed"
@@ -21,7 +21,7 @@ _OF_A_KIND, _PLURAL_MARGIN = 0.4, 0.8
 
 
 def _is_bare_noun(item: Item) -> bool:
-    classes = parts_of_speech(item.word)
+    classes = item.word.pos
     return (
         not item.marker and item.text not in FUNCTION_WORDS and (not classes or classes & NOUN > 0)
     )
@@ -38,8 +38,8 @@ def _relates(pivot: Item, x: Item, y: Item) -> bool:
     """Whether the meaning changes when `x` and `y` pass to the other sides of `pivot`."""
     if pivot.marker or pivot.text in ("x", "vs") or is_finite_verb(pivot.word):
         return True
-    adjectives = parts_of_speech(x.word) & parts_of_speech(y.word) & ADJECTIVE
-    return bool(adjectives) and parts_of_speech(pivot.word) == NOUN
+    adjectives = x.word.pos & y.word.pos & ADJECTIVE
+    return bool(adjectives) and pivot.word.pos == NOUN
 
 
 def _of_a_kind(x: Item, y: Item, exchanged: bool, lexicon: Lexicon) -> bool:

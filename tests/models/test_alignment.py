@@ -9,7 +9,7 @@ from sts.alignment.embedding import Embedder, word_weights
 from sts.alignment.equivalents import same_words
 from sts.alignment.evidence import FIRST_LINK, FULL, SAME_FORM, SAME_LEMMA, gather_evidence
 from sts.alignment.links import LINK_KINDS
-from sts.alignment.words import records
+from sts.alignment.words import records, zipf_frequencies
 
 
 @pytest.fixture(scope="module")
@@ -75,7 +75,7 @@ def test_embeddings_follow_meaning(embedder):
 
 
 def test_rarer_words_weigh_more(embedder):
-    weights = word_weights(records(embedder.read("de casa ornitorrinco")))
+    weights = word_weights(zipf_frequencies(records(embedder.read("de casa ornitorrinco"))))
     assert 0 < weights[0] < weights[1] < weights[2] <= 1
 
 

@@ -1,6 +1,6 @@
 """The scorer behind `large`: `accurate`'s answer, joined with a head's on two large encoders."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
@@ -74,15 +74,16 @@ class LargeScorer(AccurateScorer):
 
     def outputs(
         self,
-        pairs: Sequence[WordPair],
-        texts: Sequence[Pair] | None,
+        pairs: Iterable[WordPair],
+        texts: Iterable[Pair] | None,
         aligner: Aligner,
         links: bool = True,
     ) -> Outputs:
+        pairs = list(pairs)
         found = super().outputs(pairs, texts, aligner, links)
         if texts is None:
             return found
-        inputs = stack_inputs(pairs, texts, aligner.reader, *self._encoders)
+        inputs = stack_inputs(pairs, list(texts), aligner.reader, *self._encoders)
         inputs |= {"own_scores": found.scores, "own_logits": found.logits}
         scores, logits = self._stack.run(None, inputs)
         return Outputs(scores, logits, found.hidden)

@@ -1,18 +1,20 @@
 """The scorer behind `accurate`: a transformer reads each text, and then both together."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from sts.alignment.aligner import Aligner
+from sts.alignment.evidence import similar_sizes
 from sts.alignment.words import WordPair, spellings
 from sts.datasets.checks import Pair
 from sts.models.folder import Manifest
 from sts.models.shipped.encoder import ENCODER, MARKS, MOST_THREADS, PIECES, Encoder
 from sts.models.shipped.head import Outputs
 from sts.models.shipped.model import FastScorer
+from sts.models.shipped.runtime import in_threads
 
 if TYPE_CHECKING:
     from lkb import KnowledgeBase
@@ -35,16 +37,21 @@ class AccurateScorer(FastScorer):
 
     def outputs(
         self,
-        pairs: Sequence[WordPair],
-        texts: Sequence[Pair] | None,
+        pairs: Iterable[WordPair],
+        texts: Iterable[Pair] | None,
         aligner: Aligner,
         links: bool = True,
     ) -> Outputs:
+        parts = [self._batch_outputs(batch, aligner, links) for batch in self.batches(list(pairs))]
+        return Outputs(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def _batch_outputs(self, pairs: list[WordPair], aligner: Aligner, links: bool) -> Outputs:
         forms = list(dict.fromkeys(spellings(words) for pair in pairs for words in pair))
         states = dict(zip(forms, self._encoder.states(forms), strict=True))
         first = MARKS if self._format_1 else 0
 
-        def inputs(batch: list[WordPair]) -> dict[str, Any]:
+        def run(group: list[int]) -> Any:
+            batch = [pairs[n] for n in group]
             arrays = self._inputs(batch, aligner, links)
             for side, name in enumerate("ab"):
                 own = [states[spellings(pair[side])][first:] for pair in batch]
@@ -53,9 +60,10 @@ class AccurateScorer(FastScorer):
                 for row, text in zip(context, own, strict=True):
                     row[: len(text)] = text
                 arrays[f"context_{name}"] = context
-            return arrays
+            return self._head.run(None, arrays)
 
-        return self._run(pairs, inputs)
+        groups = list(similar_sizes(pairs, self.cells_per_run, self.padding_step))
+        return self._in_order(in_threads(run, groups, self.most_threads), groups)
 
 
 load, train = AccurateScorer, AccurateScorer.adapted

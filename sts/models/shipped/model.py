@@ -1,7 +1,9 @@
 """The scorer behind `fast`, which `accurate` extends with an encoder."""
 
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import compress, islice, tee
 from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -41,7 +43,12 @@ if TYPE_CHECKING:
     from sts.models.training import TrainOptions
 
 _FADING_WORDS, _WORTH_A_LOOK = 16, 0.3
+_PAIRS_IN_A_BLOCK = 512
 _OPAQUE = attrgetter("opaque")
+
+
+def _is_for_the_head(pair: WordPair) -> bool:
+    return length(pair) <= MOST_WORDS and not same_words(pair)
 
 
 class FastScorer(Scorer):
@@ -66,11 +73,11 @@ class FastScorer(Scorer):
         }
         self.lexicon = load_lexicon(self._paths[LEXICON].parent)
         self._head = open_session(self._paths[HEAD])
-        self._format_1 = self.lexicon.real_words is None
-        self.tells_contradictions = not self._format_1
         adapted = manifest.settings.get("adapted")
         self.adjustment = Adjustment.of(read_arrays(folder)) if adapted else None
         self._aligner = Aligner(self.lexicon, kb)
+        self._format_1 = self._aligner.reader.is_format_1
+        self.tells_contradictions = not self._format_1
 
     @classmethod
     def shipped(cls, kb: "KnowledgeBase | None") -> "FastScorer":
@@ -95,27 +102,32 @@ class FastScorer(Scorer):
 
     def outputs(
         self,
-        pairs: Sequence[WordPair],
-        texts: Sequence[Pair] | None,
+        pairs: Iterable[WordPair],
+        texts: Iterable[Pair] | None,
         aligner: Aligner,
         links: bool = True,
     ) -> Outputs:
-        """Return what the shipped weights say of pairs that are not long.
+        """Return what the shipped weights say of one or more pairs that are not long.
 
         `texts` are what each pair was read from, or None if its words were changed since.
         """
-        return self._run(pairs, lambda batch: self._inputs(batch, aligner, links))
+        remaining, groups = iter(pairs), list[np.ndarray]()
 
-    def _run(
-        self, pairs: Sequence[WordPair], inputs: Callable[[list[WordPair]], dict[str, Any]]
-    ) -> Outputs:
-        def run(group: list[int]) -> Any:
-            return self._head.run(None, inputs([pairs[n] for n in group]))
+        # Python's part stays in this thread, as threads that share it mostly wait for each other.
+        def inputs() -> Iterator[dict[str, Any]]:
+            while block := list(islice(remaining, _PAIRS_IN_A_BLOCK)):
+                done = sum(map(len, groups))
+                for group in similar_sizes(block, self.cells_per_run):
+                    groups.append(np.add(group, done))
+                    yield self._inputs([block[n] for n in group], aligner, links)
 
-        groups = list(similar_sizes(pairs, self.cells_per_run, self.padding_step))
-        parts = zip(*in_threads(run, groups, self.most_threads), strict=True)
+        runs = in_threads(partial(self._head.run, None), inputs(), self.most_threads)
+        return self._in_order(runs, groups)
+
+    def _in_order(self, runs: list[Any], groups: list[Any]) -> Outputs:
+        """Join the head's outputs for these groups of places."""
         places = np.concatenate(groups).argsort()
-        scores, logits, hidden = (np.concatenate(part)[places] for part in parts)
+        scores, logits, hidden = (np.concatenate(part)[places] for part in zip(*runs, strict=True))
         if self._format_1:
             logits = np.pad(logits, ((0, 0), (0, 1)), constant_values=NEVER)
         return Outputs(scores, logits, hidden)
@@ -126,29 +138,33 @@ class FastScorer(Scorer):
 
     def compare(
         self,
-        pairs: Sequence[WordPair],
-        texts: Sequence[Pair] | None,
+        pairs: Iterable[WordPair],
+        texts: Iterable[Pair] | None,
         aligner: Aligner,
         links: bool = True,
     ) -> Answers:
-        """Answer for shortened pairs that are not long."""
-        found = Answers(np.full(len(pairs), HIGHEST), np.zeros((len(pairs), CASES)))
+        """Answer for shortened pairs, while they are being read. A long one counts as equal."""
+        kept, tested, asked = tee(pairs, 3)
+        wanted, for_pairs, for_texts, for_any = tee(map(_is_for_the_head, tested), 4)
+        texts = texts and compress(texts, for_texts)
+        outputs = any(for_any) and self.outputs(compress(asked, for_pairs), texts, aligner, links)
+        listed = list(kept)
+        found = Answers(np.full(len(listed), HIGHEST), np.zeros((len(listed), CASES)))
         found.chances[:, BOTH] = 1
-        differing = [n for n, pair in enumerate(pairs) if not same_words(pair)]
-        for rows in self.batches(differing):
-            batch = [pairs[n] for n in rows]
-            outputs = self.outputs(batch, texts and [texts[n] for n in rows], aligner, links)
-            if self.adjustment is not None:
-                words = differences(batch, aligner.reader.function_words)
-                outputs = self.adjustment.apply(outputs, words)
-            scores, logits, _ = outputs
-            found.scores[rows], found.chances[rows] = scores.clip(LOWEST, HIGHEST), softmax(logits)
+        if not outputs:
+            return found
+        rows = np.flatnonzero(list(wanted)).tolist()
+        if self.adjustment is not None:
+            words = differences([listed[row] for row in rows], aligner.reader.function_words)
+            outputs = self.adjustment.apply(outputs, words)
+        scores, logits, _ = outputs
+        found.scores[rows], found.chances[rows] = scores.clip(LOWEST, HIGHEST), softmax(logits)
         implied = found.chances[:, [FORWARD, BACKWARD, BOTH]].sum(1) > _WORTH_A_LOOK
-        for row in differing:
+        for row in rows:
             if implied[row] and not self._format_1:
-                mind_look_alikes(pairs[row], found, row)
-            if any(map(_OPAQUE, pairs[row][0])) or any(map(_OPAQUE, pairs[row][1])):
-                mind_opaque_words(pairs[row], found, row)
+                mind_look_alikes(listed[row], found, row)
+            if any(map(_OPAQUE, listed[row][0])) or any(map(_OPAQUE, listed[row][1])):
+                mind_opaque_words(listed[row], found, row)
         return found
 
     def by_passages(self, a: str, b: str, aligner: Aligner) -> tuple[Passages, Answers]:
@@ -160,12 +176,9 @@ class FastScorer(Scorer):
     def answers(self, pairs: Sequence[Pair]) -> Answers:
         """Return the score and the chance of each case, for checked pairs of any length."""
         aligner = self.aligner()
-        words = [self.shortened(aligner.read(a, b, self.reads_spans)) for a, b in pairs]
-        lengths = np.fromiter(map(length, words), int, len(words))
-        found = Answers(np.zeros(len(pairs)), np.zeros((len(pairs), CASES)))
-        rows = np.flatnonzero(lengths <= MOST_WORDS).tolist()
-        whole = self.compare([words[n] for n in rows], [pairs[n] for n in rows], aligner)
-        found.scores[rows], found.chances[rows] = whole
+        reading, words = tee(self.shortened(aligner.read(a, b, self.reads_spans)) for a, b in pairs)
+        found = self.compare(reading, pairs, aligner)
+        lengths = np.fromiter(map(length, words), int, len(pairs))
         # The passages' answer takes over by degrees, so that no length makes a step.
         fading = 1 if self._format_1 else _FADING_WORDS
         shares = (1 + (lengths - MOST_WORDS - 1) / fading).clip(0, 1)

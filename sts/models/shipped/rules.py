@@ -6,19 +6,12 @@ from itertools import pairwise
 
 import numpy as np
 
+from lkb.memo import Memo
 from lkb.morphology.normal_form import unaccented
 from lkb.pos import NOUN
 from lkb.text.values import UNIT_WORDS, is_numeral
 from sts.alignment.passages import Passages
-from sts.alignment.words import (
-    FUNCTION_WORDS,
-    Word,
-    WordPair,
-    lemmas,
-    parts_of_speech,
-    records,
-    spellings,
-)
+from sts.alignment.words import FUNCTION_WORDS, Word, WordPair, lemmas, spellings
 from sts.models.shipped.head import CONTRADICTION, NEUTRAL, Answers
 from sts.results import HIGHEST, LOWEST
 
@@ -69,11 +62,10 @@ def mind_opaque_words(pair: WordPair, answers: Answers, row: int) -> None:
 def _is_other_noun(word: Word, twin: Word) -> bool:
     if word.lemma == twin.lemma or word.text in FUNCTION_WORDS or twin.text in FUNCTION_WORDS:
         return False
-    return bool((parts_of_speech(records([word, twin])) == NOUN).all())
+    return word.pos == twin.pos == NOUN
 
 
-def _look(form: str) -> str:
-    return _GENDER_MARK.sub("o", unaccented(form))
+_look = Memo[str, str](lambda form: _GENDER_MARK.sub("o", unaccented(form))).__getitem__
 
 
 def _measures(words: list[Word]) -> dict[str, str]:

@@ -1,8 +1,9 @@
 """Opening networks in ONNX Runtime, and sharing their work among threads."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -40,9 +41,12 @@ def _thread_count() -> int:
 
 
 def in_threads(
-    work: Callable[[Job], Outcome], jobs: Sequence[Job], most_threads: int
+    work: Callable[[Job], Outcome], jobs: Iterable[Job], most_threads: int
 ) -> list[Outcome]:
-    if len(jobs) < _FEWEST_SHARED_JOBS or (threads := min(most_threads, _thread_count())) < 2:
-        return list(map(work, jobs))
+    """Each job starts as soon as `jobs` yields it, so a generator prepares the next meanwhile."""
+    remaining = iter(jobs)
+    first = list(islice(remaining, _FEWEST_SHARED_JOBS))
+    if len(first) < _FEWEST_SHARED_JOBS or (threads := min(most_threads, _thread_count())) < 2:
+        return list(map(work, chain(first, remaining)))
     with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(work, jobs))
+        return list(pool.map(work, chain(first, remaining)))
