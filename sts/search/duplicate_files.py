@@ -1,6 +1,6 @@
 """Duplicates among the rows of a file, or of one file in another, for the command and the route."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from lkb.errors import InputError
@@ -70,6 +70,7 @@ def dedupe_file(
     unique: bool = False,
     against: StrPath | None = None,
     review: bool = False,
+    progress: Callable[[int, int], None] = lambda _done, _total: None,
 ) -> tuple[Output, Output]:
     """Add each row's group to it or, if `unique`, keep only the rows that repeat none.
 
@@ -86,7 +87,7 @@ def dedupe_file(
         if len(others[0]) < len(compared):
             raise InputError(f"{other.table.name} has fewer columns of text; give --columns")
         records, known, notes = others + records, len(others), notes + other.table.notes
-    found = find_duplicates(records, criteria, known, review, show_progress=True)
+    found = find_duplicates(records, criteria, known, review, show_progress=True, progress=progress)
     groups, scores = found.groups[known:].tolist(), found.scores[known:].round(3).tolist()
     repeats = [first < (known or place) for place, first in enumerate(groups)]
     what = f"are in {against}" if known else "repeat an earlier one"

@@ -4,7 +4,7 @@ Two texts are duplicates only if every word that differs is accounted for. A row
 if it is a duplicate of that group's first row, so keeping each first row loses nothing.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from numbers import Real
 from typing import NamedTuple
@@ -32,7 +32,7 @@ from sts.search.rows import Rows, text_columns
 DEFAULT_THRESHOLD, DEFAULT_MODEL = 4.5, "fast"
 # How many neighbours a row is compared with, and their least cosine: in small and large files.
 _THOROUGH, _QUICK = (12, 0.3), (6, 0.55)
-_SCANNED, _BLOCK = 3000, 2000
+_SCANNED, _BLOCK, _COMPARED_AT_ONCE = 3000, 2000, 250
 _MOST_RARITY, _UNSEEN_ROWS, _BY_LETTERS, _MOST_UNSHARED = 5.0, 20, 0.7, 3
 _NEAR_MISS_WORDS, _NEAR_MISS_SCORE = 2, 4.0
 
@@ -241,10 +241,12 @@ def find_duplicates(
     known: int = 0,
     review: bool = False,
     show_progress: bool = False,
+    progress: Callable[[int, int], None] = lambda _done, _total: None,
 ) -> Duplicates:
     """Group the rows. The first `known` are another file's: the rest are compared only with them.
 
     With `review`, each row that stays apart is listed with its nearest, if they nearly matched.
+    `progress` is told the rows done and their total, and may raise to stop the work.
     """
     first_with: dict[Record, int] = {}
     twins = np.array([first_with.setdefault(row, n) for n, row in enumerate(rows)], int)
@@ -254,11 +256,13 @@ def find_duplicates(
     others = int(np.searchsorted(distinct, known))
     if not distinct or (known and not others):
         return Duplicates(groups, scores, [])
+    progress(0, len(rows))
     bags = _Bags([rows[n] for n in distinct], judge.comparer.aligner)
     near, grouping = _candidates(bags.codes(), others), _Grouping(judge, len(distinct))
     with progress_bar("Comparing", len(near), show_progress) as advance:
-        for start in range(0, len(near), _BLOCK):
-            block = near[start : start + _BLOCK]
+        for start in range(0, len(near), _COMPARED_AT_ONCE):
+            progress(distinct[start], len(rows))
+            block = near[start : start + _COMPARED_AT_ONCE]
             grouping.place(
                 {
                     row: [other for other in found if bags.may_match(other, row, criteria.loose)]

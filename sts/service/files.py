@@ -81,11 +81,12 @@ def deduplicated_file(
     unique: bool,
     output_format: str,
     raw: bool,
+    progress: Progress,
 ) -> Response:
     with read_table(path, text_roles(options), options) as table:
         count = len(_rows_within_limits(table, BATCH_ITEMS * output_format.startswith("json")))
-    (found, _), out = dedupe_file(path, options, criteria, unique), path.with_name("grouped")
-    types, like = found.arrow_types, found.like
+    found, _ = dedupe_file(path, options, criteria, unique, progress=progress)
+    out, types, like = path.with_name("grouped"), found.arrow_types, found.like
     save_table(found.rows, found.columns, out, output_format, types, like=like, raw=raw)
     return _file_response(out, output_format, count, found.notes)
 

@@ -117,7 +117,7 @@ class DedupeFileQuery(Upload):
         scorer = service.shared(Models).get(self.model or duplicates.DEFAULT_MODEL)
         criteria = duplicates.Criteria(scorer, self.threshold, self.loose)
         return deduplicated_file(
-            path, self.table_options(), criteria, self.unique, self.format, self.raw
+            path, self.table_options(), criteria, self.unique, self.format, self.raw, progress
         )
 
 
