@@ -87,14 +87,17 @@ class Runner:
             )
 
     async def _run_in_engine(self, work: Work) -> Response:
-        assert self._engines
-        try:
-            future = self._engines.submit(_in_engine, work)
-        except BrokenExecutor:
-            log.warning("an engine stopped; starting another")
-            self.start()
-            future = self._engines.submit(_in_engine, work)
-        try:
-            return await asyncio.wrap_future(future)
-        except BrokenExecutor:
-            raise HTTPException(503, "the engine process stopped; try again", RETRY) from None
+        """A pool takes work for a moment after an engine has died, so lost work is sent again.
+
+        That is done once only, as the work itself may be what kills the engine.
+        """
+        for _ in range(2):
+            engines = self._engines
+            assert engines
+            try:
+                return await asyncio.wrap_future(engines.submit(_in_engine, work))
+            except BrokenExecutor:
+                if engines is self._engines:  # Else another lost request has replaced them.
+                    log.warning("an engine stopped; starting another")
+                    self.start()
+        raise HTTPException(503, "the engine process stopped; try again", RETRY)

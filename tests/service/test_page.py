@@ -11,6 +11,7 @@ import zipfile
 from functools import cache
 from itertools import count
 from pathlib import Path
+from random import Random
 from urllib.parse import urlencode
 
 import httpx
@@ -119,7 +120,7 @@ def tab(browser, server, faults):
 
 
 @pytest.fixture
-def visit(browser, tab, server, faults):
+def visit(tab, server, faults):
     """Load the page afresh at a view. The test fails on any fault."""
     pages = []
 
@@ -134,9 +135,7 @@ def visit(browser, tab, server, faults):
     yield visit
     for page in pages:
         page.evaluate("localStorage.clear()")
-    # Firefox now and then reports an error with no message. Chromium reports every one in full.
-    in_firefox = browser.browser_type.name == "firefox"
-    assert [fault for fault in faults if not (in_firefox and str(fault) == "Error")] == []
+    assert faults == []
 
 
 def test_a_word_is_found_and_followed_by_keyboard(visit, expect):
@@ -253,6 +252,18 @@ def test_a_request_that_hangs_is_said_and_can_be_tried_again(visit, expect):
     page.evaluate("() => { self.fetch = realFetch }")
     page.get_by_role("button", name="Try again").click()
     expect(page.locator("h1")).to_have_text("banco")
+
+
+def test_a_script_that_does_not_arrive_is_no_fault_and_can_be_tried_again(visit, expect):
+    """Firefox fails the import in the same way when the reader leaves a page that is loading."""
+    page = visit(locale="en-IE")  # A tab of its own, as routes turn its cache off.
+    expect(page.get_by_role("combobox")).to_be_visible()
+    page.route("**/parts/sts/main.js", lambda route: route.abort())
+    page.reload()
+    expect(page.get_by_role("alert")).to_contain_text("not answering")
+    page.unroute_all()
+    page.get_by_role("button", name="Try again").click()
+    expect(page.get_by_role("combobox")).to_be_visible()
 
 
 def test_each_source_has_its_licence_and_a_link(visit, expect):
@@ -412,6 +423,17 @@ def test_a_long_job_shows_its_progress_and_can_be_cancelled(visit, expect):
     rows = "".join(f"O gato {n} dorme na sala {n}.,O carro {n} anda.\n" for n in range(10_000))
     page = visit("compare", {"model": "accurate"})
     choose_file(page, "muitos.csv", f"a,b\n{rows}".encode())
+    expect(page.locator(".working")).to_contain_text("of 10,000 rows")
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.locator(".outcome .notice")).to_have_text("Cancelled.")
+
+
+@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+def test_a_search_for_duplicates_shows_its_progress_and_can_be_cancelled(visit, expect):
+    words, chance = ["gato", "carro", "cão", "sala", "loja", "dorme", "anda", "viu"], Random(0)
+    rows = (" ".join(chance.choices(words, k=60)) for _ in range(10_000))
+    page = visit("duplicates")
+    choose_file(page, "muitos.csv", "\n".join(["texto", *rows]).encode())
     expect(page.locator(".working")).to_contain_text("of 10,000 rows")
     page.get_by_role("button", name="Cancel").click()
     expect(page.locator(".outcome .notice")).to_have_text("Cancelled.")

@@ -3,16 +3,20 @@
 import asyncio
 import base64
 import json
+import os
 import threading
 import time
 
 import httpx
 import pytest
+from fastapi import HTTPException, Response
 
 import sts
 from lkb import KnowledgeBase
 from lkb.service import limits
 from lkb.service.app import create_app
+from lkb.service.runner import Runner
+from lkb.service.service import Service
 from lkb.service.settings import Settings
 from sts.models.scorer import Scorer
 
@@ -74,6 +78,17 @@ def test_batches_past_the_queue_are_refused_and_other_queries_pass(tiny_db, rele
     assert asyncio.run(scenario()) == [200, 200, 200, 429]
 
 
+def test_work_that_kills_its_engine_is_given_up_and_the_next_is_done(tiny_db):
+    runner = Runner(Service(Settings(tiny_db, engines=1)))
+    runner.start()
+    try:
+        with pytest.raises(HTTPException, match="503"):
+            asyncio.run(runner.run("fatal", lambda _: os._exit(1), is_long=True))
+        assert asyncio.run(runner.run("next", lambda _: Response("ok"), is_long=True)).body == b"ok"
+    finally:
+        runner.stop()
+
+
 def test_with_progress_the_last_line_has_the_answer_or_the_error(client):
     def last_line(content):
         reply = client.post("/api/sts/score/file?progress=true&format=csv", content=content)
@@ -87,9 +102,11 @@ def test_with_progress_the_last_line_has_the_answer_or_the_error(client):
 
 
 @pytest.mark.parametrize("progress", [True, False])
-def test_a_file_stops_being_scored_when_its_client_leaves(tiny_db, monkeypatch, progress):
+@pytest.mark.parametrize("job", ["score", "dedupe"])
+def test_work_on_a_file_stops_when_its_client_leaves(tiny_db, monkeypatch, job, progress):
     """Each batch of this scorer takes a while, and the whole file would take a minute."""
     calls, predict = [], Scorer.predict_checked
+    rows = "".join(f"o carro {n},um gato\no automóvel {n},um gato\n" for n in range(600))
 
     def slowly(scorer, pairs):
         calls.append(len(pairs))
@@ -99,7 +116,9 @@ def test_a_file_stops_being_scored_when_its_client_leaves(tiny_db, monkeypatch, 
     app = create_app(Settings(tiny_db, models=["jaccard+"]))
     monkeypatch.setattr(Scorer, "predict_checked", slowly)
     monkeypatch.setattr(type(sts.load("jaccard+", app.state.service.kb)), "batch_size", 1)
-    messages = [{"type": "http.request", "body": b"a,b\n" + b"um gato,um carro\n" * 1200}]
+    monkeypatch.setattr("sts.search.duplicates._COMPARED_AT_ONCE", 2)
+    messages = [{"type": "http.request", "body": f"a,b\n{rows}".encode()}]
+    options = f"progress={progress}&model=jaccard%2B" + "&header=1&columns=1" * (job == "dedupe")
     lines = []
 
     async def receive():
@@ -110,8 +129,8 @@ def test_a_file_stops_being_scored_when_its_client_leaves(tiny_db, monkeypatch, 
     async def send(message):
         lines.append(message.get("body", b""))
 
-    scope = {"type": "http", "method": "POST", "path": "/api/sts/score/file"}
-    scope |= {"query_string": b"progress=%d" % progress, "headers": [(b"host", b"localhost")]}
+    scope = {"type": "http", "method": "POST", "path": f"/api/sts/{job}/file"}
+    scope |= {"query_string": options.encode(), "headers": [(b"host", b"localhost")]}
     asyncio.run(app(scope, receive, send))
     time.sleep(0.3)
     stopped_at = len(calls)

@@ -4,7 +4,7 @@ import re
 import signal
 import socket
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import httpx
 import psutil
@@ -106,12 +106,16 @@ def test_engines_that_die_are_replaced(server, http):
     killed = engines(server)
     assert len(killed) == 2
     for engine in killed:
-        engine.kill()
+        engine.suspend()  # So that the batches are surely in the pools when the engines die.
+    with ThreadPoolExecutor(4) as pool:
+        sent = [pool.submit(http.post, "api/between", json=LARGE_BATCH) for _ in range(4)]
+        assert not wait(sent, timeout=0.3).done
+        for engine in killed:
+            engine.kill()
+        assert http.post("api/between", json=LARGE_BATCH).json() == before
+        assert [reply.result().json() for reply in sent] == [before] * 4
     assert survivors(killed) == []
     assert http.get(ADDRESSES[0]).json()
-    # A batch that is sent before the pool has noticed the deaths is told to try again.
-    assert http.post("api/between", json=LARGE_BATCH).status_code in (200, 503)
-    assert [http.post("api/between", json=LARGE_BATCH).json() for _ in range(4)] == [before] * 4
 
 
 def test_ctrl_c_stops_it_without_a_word(run_server, database):

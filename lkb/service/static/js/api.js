@@ -2,6 +2,14 @@
 
 export class Refusal extends Error {}
 
+/** The network failed, a wait was given up, or the reader left the page. */
+export class Unanswered extends Error {}
+
+/** Catch a transfer's failure with this: each browser has its own words and types for it. */
+export function unanswered(cause) {
+  throw new Unanswered(cause.message, { cause });
+}
+
 const MS_TO_ANSWER = 45_000;
 
 /** What /api/service says: the graphs, the limits, the models and the indexes. */
@@ -13,7 +21,7 @@ export function queryString(options) {
 }
 
 async function request(name, options, init) {
-  const response = await fetch(`api/${name}${queryString(options)}`, init);
+  const response = await fetch(`api/${name}${queryString(options)}`, init).catch(unanswered);
   if (response.ok) return response;
   const problem = await response.json().catch(() => ({}));
   throw new Refusal(problem.detail ?? `HTTP ${response.status}`);
@@ -23,7 +31,7 @@ async function answer(name, options, init) {
   const giveUp = new AbortController();
   const timer = setTimeout(() => giveUp.abort(), MS_TO_ANSWER);
   try {
-    return await (await request(name, options, { ...init, signal: giveUp.signal })).json();
+    return await (await request(name, options, { ...init, signal: giveUp.signal })).json().catch(unanswered);
   } finally {
     clearTimeout(timer);
   }
@@ -41,7 +49,7 @@ export function post(name, options) {
 async function* jsonLines(response) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = "";
-  for (let chunk; !(chunk = await reader.read()).done;) {
+  for (let chunk; !(chunk = await reader.read().catch(unanswered)).done;) {
     const lines = chunk.value.split("\n");
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop();
@@ -59,5 +67,5 @@ export async function upload(name, file, options, { signal, onProgress }) {
     else if (line.status !== 200) throw new Refusal(line.detail);
     else return new Response(Uint8Array.from(atob(line.body), (byte) => byte.charCodeAt(0)), { headers: line.headers });
   }
-  throw new Error("the answer was cut short");
+  throw new Unanswered("the answer was cut short");
 }

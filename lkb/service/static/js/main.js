@@ -1,6 +1,6 @@
 // The frame of the page. A view is {name, render(options)}, with the text "NAME.tab" as its tab.
 
-import { get, offers } from "./api.js";
+import { get, offers, unanswered } from "./api.js";
 import { fill, h, icon } from "./dom.js";
 import { addTexts, language, setLanguage, t } from "./language.js";
 import { keepDrafts, keepPlace, restoreDrafts, restorePlace } from "./memory.js";
@@ -112,13 +112,19 @@ addEventListener("keydown", (event) => {
   box.select();
 });
 
+/** A module that cannot be fetched gives a TypeError. */
+function unloaded(error) {
+  if (error instanceof TypeError) unanswered(error);
+  throw error;
+}
+
 try {
   Object.assign(offers, await get("service"));
   const added = [];
-  for (const part of offers.page_parts) added.push(...(await import(`../../parts/${part}/main.js`)).default);
+  for (const part of offers.page_parts) added.push(...(await import(`../../parts/${part}/main.js`).catch(unloaded)).default);
   views = [word, text, ...added, path, sources];
   addEventListener("hashchange", show);
   await show();
 } catch (error) {
-  fill(main, problem(error));
+  fill(main, problem(error, () => location.reload()));
 }

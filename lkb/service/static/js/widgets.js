@@ -1,6 +1,6 @@
 // Small pieces that several views use.
 
-import { get, offers, Refusal } from "./api.js";
+import { get, offers, Refusal, Unanswered } from "./api.js";
 import { fill, h } from "./dom.js";
 import { addTexts, counted, number, t } from "./language.js";
 import { remembered } from "./memory.js";
@@ -22,6 +22,7 @@ addTexts({
   more: ["Mostrar mais {count}", "Show {count} more"],
   again: ["Tentar de novo", "Try again"],
   offline: ["O servidor não responde.", "The server is not answering."],
+  fault: ["Houve uma falha nesta página.", "Something went wrong on this page."],
   unknown: ["«{word}» não está na rede.", "“{word}” is not in the network."],
   didYouMean: ["Quis dizer", "Did you mean"],
 });
@@ -135,12 +136,11 @@ export function notice(...content) {
 }
 
 export function problem(error, retry = () => go(location.hash)) {
-  const said = error instanceof Refusal
-    ? message(error.message)
-    : [t("offline"), " ", h("button.more", { onclick: retry }, t("again"))];
-  // Anything but a network's failure or a wait given up is a fault in the page.
-  if (!(error instanceof Refusal) && !/fetch|network|abort|cut short/i.test(error)) console.error(error);
-  return h("p.problem", { role: "alert" }, said);
+  const alert = (...said) => h("p.problem", { role: "alert" }, said);
+  if (error instanceof Refusal) return alert(message(error.message));
+  const isFault = !(error instanceof Unanswered);
+  if (isFault) console.error(String(error), error);
+  return alert(t(isFault ? "fault" : "offline"), " ", h("button.more", { onclick: retry }, t("again")));
 }
 
 /** Say that a word is unknown, with links, made by `addressFor`, to what was perhaps meant. */
