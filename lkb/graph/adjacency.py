@@ -1,5 +1,6 @@
 """The network as arrays, for walks and other work on many words at once."""
 
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
@@ -77,6 +78,12 @@ class Adjacency:
             found.append((asked[hit], edges[hit]))
             asked, edges = asked[hit], edges[hit] + 1
         return np.concatenate([f[0] for f in found]), np.concatenate([f[1] for f in found])
+
+    def between(self, word: int, target: int) -> range:
+        """Return the places of one pair's edges, which `edges` would be slow for."""
+        targets, (start, end) = self._cells[1], self.starts.data[word : word + 2]
+        first = bisect_left(targets, target, start, end)
+        return range(first, bisect_right(targets, target, first, end))
 
     def by_user(self, edges: Edges = _EVERY) -> np.ndarray:
         """Tell which of these edges, or of all, the user added."""

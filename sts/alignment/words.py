@@ -45,7 +45,7 @@ RECORD = np.dtype(
     ]
 )
 _KIND, _CENTIZIPF = 0, 3
-_pack = struct.Struct("<Q4I4i4H").pack
+_RECORD = struct.Struct("<Q4I4i4H")
 
 
 class Word(NamedTuple):
@@ -94,6 +94,11 @@ def lemmas(words: Iterable[Word]) -> tuple[str, ...]:
 
 def records(words: Iterable[Word]) -> np.ndarray:
     return np.frombuffer(b"".join([word.record for word in words]), RECORD)
+
+
+def nodes(word: Word) -> list[int]:
+    """Return the network's nodes for a word's lemmas."""
+    return [node for node in _RECORD.unpack(word.record)[5:7] if node != NO_NODE]
 
 
 def are_numbers(table: np.ndarray) -> np.ndarray:
@@ -207,7 +212,7 @@ class WordReader:
         kind, ending = self._traits(entry)
         keys = map(crc32, map(str.encode, (text, stem(text), lemma, other)))
         facts = node, other_node, NO_NODE, row, kind, pos, ending, centizipf
-        record = _pack(_trigrams(unaccented(text)), *keys, *facts)
+        record = _RECORD.pack(_trigrams(unaccented(text)), *keys, *facts)
         rare = centizipf < _COMMON_CENTIZIPF and _SHORTEST_TYPO <= len(text) <= _LONGEST_TYPO
         suspect = rare and text.isalpha() and not (self.is_format_1 or self.is_word(text))
         opaque = own_kind == OPAQUE

@@ -7,12 +7,13 @@ from itertools import islice
 from lkb.morphology.normal_form import unaccented
 from sts.alignment.words import FUNCTION_WORDS, Word
 from sts.search.expansion import Expansion
+from sts.search.kernels import wordings
 from sts.search.terms import content_terms, shared_reader, term
 
 _IN_BRACKETS = re.compile(r"\(([A-Z][A-Za-z]{0,8}[A-Z])\)")
 _EXPLAINED, _INITIALS = 0.95, 0.9
 _MOST_CHARACTERS_EXPLAINING, _MOST_EXPLAINED = 200, 50
-_LETTERS, _MOST_ZIPF = range(3, 9), 4.3
+_LETTERS, _MOST_CENTIZIPF = range(3, 9), 430
 
 Explained = tuple[tuple[str, ...], tuple[str, ...]]
 """The terms of an acronym, and of what it stands for."""
@@ -21,16 +22,14 @@ Explained = tuple[tuple[str, ...], tuple[str, ...]]
 class Initials:
     """The first letters of a text's content words, and its words that may be acronyms."""
 
-    def __init__(self, text: str, words: list[Word]) -> None:
-        zipf = shared_reader().lexicon.zipf
+    def __init__(self, text: str, words: list[Word], terms: list[str]) -> None:
         self.places = [n for n, word in enumerate(words) if word.text not in FUNCTION_WORDS]
-        content = [words[n] for n in self.places]
-        self.terms = tuple([term(word.lemma) for word in content])
+        self.terms = tuple([terms[n] for n in self.places])
         self.letters = "".join([name[:1] or " " for name in self.terms])
         self.short = [
             (n, word.text)
-            for n, word in enumerate(content)
-            if len(word.text) in _LETTERS and zipf(word.text) < _MOST_ZIPF
+            for n, word in enumerate([words[place] for place in self.places])
+            if word.centizipf < _MOST_CENTIZIPF and len(word.text) in _LETTERS
         ]
         self.explained = list(_explained(text)) if "(" in text else []
 
@@ -60,7 +59,9 @@ def acronym_expansions(query: Initials, texts: Sequence[Initials]) -> list[Expan
                     pair = short.terms[place : place + 1], long.terms[start : start + len(letters)]
                     pairs.setdefault(pair, _INITIALS)
     return [
-        Expansion(query.places[start], query.places[start + len(one) - 1] + 1, ((other, weight),))
+        Expansion(
+            query.places[start], query.places[start + len(one) - 1] + 1, wordings([(other, weight)])
+        )
         for pair, weight in islice(pairs.items(), _MOST_EXPLAINED)
         for one, other in (pair, pair[::-1])
         for start in range(len(query.terms))

@@ -6,12 +6,14 @@ and a model is asked only about what this leaves in doubt.
 
 import re
 from collections.abc import Callable
+from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import OSA, Indel, LCSseq
 
 from lkb.memo import Memo
+from lkb.morphology.endings import inflections
 from lkb.morphology.lists import word_set
 from lkb.morphology.normal_form import unaccented
 from lkb.morphology.varieties import exclusive_words, variety_pairs
@@ -20,7 +22,7 @@ from lkb.relations import BY_CODE, BY_NAME, SYNONYM
 from lkb.text.reader import QUESTION
 from sts.alignment.aligner import Aligner
 from sts.alignment.lexicon import MODELS, load_lexicon
-from sts.alignment.words import FUNCTION_WORDS, NO_NODE, Word, WordPair, lemmas, records, spellings
+from sts.alignment.words import FUNCTION_WORDS, Word, WordPair, lemmas, nodes, spellings
 from sts.models.scorer import Scorer
 from sts.models.shipped.model import FastScorer
 from sts.search.courtesy import without_courtesy
@@ -84,6 +86,20 @@ def look_alike(a: Word, b: Word) -> bool:
     return alike and a.text not in FUNCTION_WORDS and a.pos & b.pos > 0
 
 
+def _features(word: Word) -> set[str]:
+    rules = [rule for lemma, rule in inflections().candidates(word.text) if lemma == word.lemma]
+    return {"" if word.text == word.lemma else word.text}.union(*(r.features for r in rules))
+
+
+def _inflected_alike(a: Word, b: Word) -> bool:
+    """Whether two synonyms have one number, or one tense and person."""
+    if is_finite_verb(a) or is_finite_verb(b):
+        return not _features(a).isdisjoint(_features(b))
+    return (a.text != a.lemma and a.text[-1] == "s") == (b.text[-1] == "s") or (
+        a.text[-1] == "s" and b.text == b.lemma
+    )
+
+
 def _asks_alone(question: list[Word], other: list[Word], typed: str) -> bool:
     """A statement is no question, but people in a hurry leave out the question mark."""
     if question[-1].text != QUESTION or QUESTION in spellings(other):
@@ -114,28 +130,19 @@ class Comparer:
             for *pair, _ in variety_pairs()
             if exclusive_words().keys().isdisjoint(pair)
         } - {frozenset((edit.a, edit.b)) for edit in edits}
-        self._neighbours = Memo(self._find_neighbours, 4000)
         self._kinship = Memo(self._how_related, 50_000).__getitem__
 
-    def _find_neighbours(self, word: Word) -> tuple[list[int], frozenset[int]]:
-        """Return the nodes of a word's lemmas, and those that they have an edge to."""
-        nodes = [node for node in records([word])["nodes"][0].tolist() if node != NO_NODE]
-        if (links := self.aligner.links) is None:
-            return nodes, frozenset()
-        starts, targets = links.adjacency.starts, links.adjacency.targets
-        return nodes, frozenset().union(
-            *(targets[starts[n] : starts[n + 1]].tolist() for n in nodes)
-        )
-
     def _relations(self, words: tuple[Word, Word]) -> dict[str, float]:
-        (ours, near), (theirs, _) = map(self._neighbours.__getitem__, words)
-        if (links := self.aligner.links) is None or near.isdisjoint(theirs):
+        if (links := self.aligner.links) is None:
             return {}
-        graph = links.adjacency
-        _, edges = graph.edges(np.repeat(ours, len(theirs)), np.array(theirs * len(ours)))
+        graph, pairs = links.adjacency, product(*map(nodes, words))
+        if not (places := [place for pair in pairs for place in graph.between(*pair)]):
+            return {}
+        edges = np.array(places)
         sure = graph.by_user(edges) | graph.in_core(edges)
-        found = sorted(zip(np.maximum(graph.confidence[edges], sure), edges, strict=True))
-        return {BY_CODE[int(graph.relation[e])].name: float(c) for c, e in found}
+        confidence = np.maximum(graph.confidence[edges], sure).tolist()
+        found = sorted(zip(confidence, graph.relation[edges].tolist(), strict=True))
+        return {BY_CODE[code].name: value for value, code in found}
 
     def _is_typo(self, typed: Word, meant: Word) -> bool:
         if (zipf := self._lexicon.zipf)(typed.text) >= _RARE_ZIPF:
@@ -154,19 +161,6 @@ class Comparer:
         known = is_word(meant.text) and not zipf(typed.text)
         return not edits or known or zipf(meant.text) > zipf(typed.text) + _TYPO_MARGIN
 
-    def _inflected_alike(self, a: Word, b: Word) -> bool:
-        """Whether two synonyms have one number, or one tense and person."""
-        links = self.aligner.links
-        if links is None or not (is_finite_verb(a) or is_finite_verb(b)):
-            return (a.text != a.lemma and a.text[-1] == "s") == (b.text[-1] == "s") or (
-                a.text[-1] == "s" and b.text == b.lemma
-            )
-        ours, theirs = (
-            {form.features for form in links.kb.forms(w.lemma) if form.form == w.text}
-            for w in (a, b)
-        )
-        return not ours.isdisjoint(theirs)
-
     def _how_related(self, words: tuple[Word, Word]) -> int:
         a, b = words
         if self._is_typo(a, b) or self._is_typo(b, a) or (a.opaque and a.lemma == b.lemma):
@@ -181,7 +175,7 @@ class Comparer:
         if relations.get("antonym", 0) >= _LEAST_CONFIDENCE or (relations and look_alike(a, b)):
             return UNRELATED
         if relations.get(BY_CODE[SYNONYM].name, 0) >= _SURE_CONFIDENCE:
-            return DOUBTFUL if self._inflected_alike(a, b) else INFLECTED
+            return DOUBTFUL if _inflected_alike(a, b) else INFLECTED
         derived = any(BY_CODE[code].name in relations for code in _DERIVED)
         return DOUBTFUL if derived and a.text == a.lemma and b.text == b.lemma else UNRELATED
 

@@ -1,16 +1,17 @@
 """Query expansion: what the words and phrases of a query could be replaced by."""
 
+from bisect import bisect_left
 from typing import NamedTuple
 
 import numpy as np
 
+from lkb.graph.adjacency import Adjacency
 from lkb.memo import Memo
 from lkb.relations import ANTONYM, BY_CODE, BY_NAME, SYNONYM
 from lkb.text.phrases import Phrases
 from sts.alignment.links import Links
 from sts.alignment.words import FUNCTION_WORDS, NO_NODE, Word
-from sts.search.nearest import largest
-from sts.search.postings import Wordings
+from sts.search.kernels import wordings
 from sts.search.questions import cues_like
 from sts.search.terms import content_terms, shared_reader, term
 
@@ -27,7 +28,7 @@ class Expansion(NamedTuple):
 
     start: int
     end: int
-    wordings: Wordings
+    wordings: bytes
 
 
 def _all_terms(words: list[Word]) -> tuple[str, ...]:
@@ -41,6 +42,18 @@ def _terms_of_lemma(lemma: str) -> tuple[str, ...]:
     return content_terms(lemma)
 
 
+def _strong_edges(graph: Adjacency) -> list[memoryview]:
+    """Return the edges worth following: where each word's start, their targets, weights and ranks.
+
+    One cell of an array is slow to read, so they are memoryviews.
+    """
+    weights, users_own = _WEIGHTS[graph.relation] * np.sqrt(graph.confidence), graph.by_user()
+    weights[users_own & (graph.relation == SYNONYM)] = 1
+    kept = np.flatnonzero(weights > _LEAST_WEIGHT)
+    columns = graph.targets[kept], weights[kept], weights[kept] + users_own[kept]
+    return [array.data for array in (kept.searchsorted(graph.starts), *columns)]
+
+
 class Expander:
     """Holds for one revision of the network."""
 
@@ -48,7 +61,7 @@ class Expander:
         self._links, read = links, shared_reader().read
         self._terms = Memo[int, tuple[str, ...]](lambda node: _terms_of_lemma(links.words[node]))
         self._of_node, self._of_word = Memo(self._expand_node, 20_000), Memo(self._expand, 20_000)
-        edits = links.kb.edits()
+        self._strong, edits = _strong_edges(links.adjacency), links.kb.edits()
         self._blocked = {
             (content_terms(a), content_terms(b))
             for edit in edits
@@ -65,16 +78,16 @@ class Expander:
         )
 
     def _neighbours(self, node: int) -> list[tuple[int, float]]:
-        graph = self._links.adjacency
-        edges = slice(*graph.starts[node : node + 2].tolist())
-        relation, users_own = graph.relation[edges], graph.by_user(edges)
-        weights = _WEIGHTS[relation] * np.sqrt(graph.confidence[edges])
-        weights[users_own & (relation == SYNONYM)] = 1
-        best = largest(weights + users_own, _MOST_NEIGHBOURS + int(users_own.sum()))
-        best = best[weights[best] > _LEAST_WEIGHT]
-        return list(zip(graph.targets[edges][best].tolist(), weights[best].tolist(), strict=True))
+        """Return all that the user added, and the strongest of the rest."""
+        starts, *columns = self._strong
+        targets, weights, ranks = (cells[starts[node] : starts[node + 1]] for cells in columns)
+        if len(targets) <= _MOST_NEIGHBOURS:
+            return list(zip(targets, weights, strict=True))
+        places = sorted(range(len(ranks)), key=ranks.__getitem__, reverse=True)
+        count = _MOST_NEIGHBOURS + bisect_left(places, -1, key=lambda n: -ranks[n])
+        return [(targets[n], weights[n]) for n in places[:count]]
 
-    def _expand_node(self, node: int) -> Wordings:
+    def _expand_node(self, node: int) -> bytes:
         """Include those of the word's family: `custar` leads to `custo`, and so to `preço`."""
         own, direct = self._terms[node], self._neighbours(node)
         family = {other for other, _ in direct if self._terms[other] == own}
@@ -89,17 +102,16 @@ class Expander:
             terms = self._terms[other]
             if terms and terms != own and weight > found.get(terms, _LEAST_WEIGHT):
                 found[terms] = weight
-        return tuple(found.items())
+        return wordings(found.items())
 
-    def _expand(self, word: Word) -> Wordings:
-        found: dict[tuple[str, ...], float] = {(term(cue),): _BY_CUE for cue in cues_like(word)}
+    def _expand(self, word: Word) -> bytes:
+        found = wordings([((term(cue),), _BY_CUE) for cue in cues_like(word)])
         if word.text not in FUNCTION_WORDS:
             known = word.lemma, word.other_lemma
             lemmas = known if word.text in shared_reader().lexicon.index else ()
             for node in set(map(self._links.node, lemmas or self._links.lemmas(word.text)[:2])):
-                for terms, weight in self._of_node[node] if node != NO_NODE else ():
-                    found[terms] = max(weight, found.get(terms, 0))
-        return tuple(found.items())
+                found += self._of_node[node] if node != NO_NODE else b""
+        return found
 
     def expansions(self, words: list[Word]) -> list[Expansion]:
         phrases = {*self._links.multiwords(words), *self._users_own.matches(_all_terms(words))}

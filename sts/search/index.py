@@ -68,7 +68,7 @@ class Index:
         kb: Network = None,
         rerank: Reranker = DEFAULT_RERANKER,
     ) -> None:
-        self._network, self._rerank = kb, rerank
+        self._network, self._rerank, self._one_off = kb, rerank, False
         self._settings = Settings(column, None if group is None else str(group), _names(also))
         self._parts: tuple[Contents, ...] = (Contents.of((), self._settings),)
         self._collection: Collection | None = None
@@ -97,11 +97,20 @@ class Index:
 
     @classmethod
     def load(
-        cls, folder: StrPath, *, kb: Network = None, rerank: Reranker = DEFAULT_RERANKER
+        cls,
+        folder: StrPath,
+        *,
+        kb: Network = None,
+        rerank: Reranker = DEFAULT_RERANKER,
+        one_off: bool = False,
     ) -> "Index":
-        """Open an index that `save` or `sts index` wrote."""
+        """Open an index that `save` or `sts index` wrote.
+
+        `one_off` suits a process that asks once: a small search then skips its compiled code.
+        """
         index, stored = cls(kb=kb, rerank=rerank), storage.read_index(folder)
         index._become(stored, folder)
+        index._one_off = one_off
         return index
 
     def _become(self, stored: storage.Stored, folder: StrPath) -> None:
@@ -159,7 +168,7 @@ class Index:
             if self._collection is None or (self._by_vector and not self._parts[0].has_vectors):
                 parts = [p.embedded(self._settings) if self._by_vector else p for p in self._parts]
                 self._parts = (Contents.joined(parts),)
-                self._collection = Collection(self._parts[0], self.group is not None)
+                self._collection = Collection(self._parts[0], self.group is not None, self._one_off)
             return self._collection
 
     def _contents_of(

@@ -136,7 +136,7 @@ def mismatch(
         if ours and ours <= set().union(*others):
             continue
         # A word that the other phrasings do without is an example, as a time or a place is.
-        theirs = theirs or {text.terms[text.weights.argmax()]}
+        theirs = theirs or {text.terms[text.table()["weight"].argmax()]}
         if mark == OPPOSITE or 2 * sum(bool(theirs & other) for other in others) >= len(others):
             return mark
     return None

@@ -16,7 +16,7 @@ def largest(values: np.ndarray, count: int) -> np.ndarray:
     """Return the places of the `count` largest values, in no order."""
     if len(values) <= count:
         return np.arange(len(values))
-    return np.argpartition(values, -count)[-count:]
+    return values.argpartition(-count)[-count:]
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

@@ -70,6 +70,7 @@ _KINDS = {
     "papers": (r"document|que (?:elementos|papéis)", "documento documentação elemento"),
 }
 _PATTERNS = [re.compile(rf"\b(?:{pattern})") for pattern, _ in _KINDS.values()]
+_ANY_KIND = re.compile(rf"\b(?:{'|'.join(pattern for pattern, _ in _KINDS.values())})")
 _CUES = [frozenset(cues.split()) for _, cues in _KINDS.values()]
 _ALL_CUES = frozenset[str]().union(*_CUES)
 
@@ -77,6 +78,8 @@ _ALL_CUES = frozenset[str]().union(*_CUES)
 def kinds_of(forms: tuple[str, ...]) -> int:
     """Return the kinds of question that a text is, as bits."""
     text = " ".join(forms) + " "
+    if not _ANY_KIND.search(text):
+        return 0
     return sum(1 << bit for bit, pattern in enumerate(_PATTERNS) if pattern.search(text))
 
 

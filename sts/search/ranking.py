@@ -102,8 +102,8 @@ def evidence(
     However few the entries, it has one rival: no entry at all, which has `floor` points.
     """
     best = int(points.argmax())
-    words = found.texts[best].words
-    rivals = [n for n, text in enumerate(found.texts) if n == best or text.words != words]
+    forms = found.texts[best].forms
+    rivals = [n for n, text in enumerate(found.texts) if n == best or text.forms != forms]
     read = int((first == best).argmax())
     return {
         "intercept": 1.0,

@@ -1,6 +1,8 @@
 """From a query to its candidates and their features, in one state of an index."""
 
+from collections.abc import Callable
 from functools import cached_property
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +11,7 @@ from lkb.memo import Memo
 from lkb.morphology.normal_form import unaccented
 from lkb.text.tokens import sentences
 from sts.alignment.words import Word
+from sts.search import kernels
 from sts.search.acronyms import acronym_expansions
 from sts.search.contents import Contents, embed_messages
 from sts.search.differences import look_alike
@@ -16,9 +19,9 @@ from sts.search.expansion import Expander, Expansion
 from sts.search.features import Reading, word_features
 from sts.search.groups import Groups
 from sts.search.nearest import Vectors, largest, unit
-from sts.search.postings import Coverage, Postings, Wordings
+from sts.search.postings import Coverage, Postings, Query
 from sts.search.rows import parse_fields
-from sts.search.terms import searched, shared_reader
+from sts.search.terms import salience, searched, shared_reader, term
 
 _BY_TERMS, _BY_VECTOR, _BY_OTHER_COLUMNS = 10, 8, 4
 _TYPO_LENGTHS, _COMMON_ZIPF = range(3, 40), 4.5
@@ -54,11 +57,23 @@ def _query_vector(text: str) -> np.ndarray:
     return unit(vector)
 
 
+def _expanded(query: Reading, expansions: list[Expansion]) -> Query:
+    said = [kernels.wordings([((name,), 1)]) for name in query.terms]
+    for start, end, wordings in expansions:
+        for place in range(start, end):
+            said[place] += wordings
+    # A word that is said twice is searched for once.
+    places = {said[place]: place for place in searched(query.words)}.values()
+    weights = [salience(word) if n in places else 0 for n, word in enumerate(query.words)]
+    bounds = np.array([0, *accumulate(map(len, said))]) // kernels.WORDING.itemsize
+    return Query(query.terms, weights, np.frombuffer(b"".join(said), kernels.WORDING), bounds)
+
+
 class Collection:
     """An index's contents, ready to be searched. Threads may share it."""
 
-    def __init__(self, contents: Contents, grouped: bool) -> None:
-        self.contents = contents
+    def __init__(self, contents: Contents, grouped: bool, one_off: bool = False) -> None:
+        self.contents, self._one_off = contents, one_off
         self.groups = Groups(contents.labels, contents.main.vectors) if grouped else None
         self.entries = contents.size if self.groups is None else self.groups.size
 
@@ -71,11 +86,21 @@ class Collection:
         return rows, entries, also and Postings(also.terms, owners)
 
     @cached_property
+    def _weigh(self) -> Callable[[Word], bytes]:
+        rarity = self._postings[1].rarity
+
+        def weigh(word: Word) -> bytes:
+            name = term(word.lemma)
+            return kernels.pack_word(hash(name), salience(word) * rarity(name))
+
+        return Memo(weigh).__getitem__
+
+    @cached_property
     def _readings(self) -> Memo[int, Reading]:
-        texts, rarity = self.contents.texts, self._postings[1].rarity
+        texts, weigh = self.contents.texts, self._weigh
         # Long texts take more room.
         room = _REMEMBERED_TEXTS * 100 // max(100, len(texts.data) // texts.size)
-        return Memo(lambda row: Reading.of(texts.at(row), rarity), room)
+        return Memo(lambda row: Reading.of(texts.at(row), weigh), room)
 
     def rows_of(self, row: int) -> list[int]:
         """Return the rows of the entry that a row belongs to."""
@@ -100,15 +125,6 @@ class Collection:
             if name not in postings or word.suspect
             if len(name) in _TYPO_LENGTHS and name.isalpha() and zipf(word.text) < _COMMON_ZIPF
         ]
-
-    @staticmethod
-    def _wordings(query: Reading, expansions: list[Expansion]) -> list[tuple[Wordings, float]]:
-        found: dict[int, Wordings] = {n: (((query.terms[n],), 1.0),) for n in searched(query.words)}
-        for start, end, wordings in expansions:
-            for place in range(start, end):
-                if place in found:
-                    found[place] += wordings
-        return list({own: query.salience.item(place) for place, own in found.items()}.items())
 
     def _entries_of(self, rows: np.ndarray) -> list[int]:
         entries: list[int] = (rows if self.groups is None else self.groups.of_row[rows]).tolist()
@@ -146,24 +162,24 @@ class Collection:
     def candidates(self, text: str, expander: Expander, limit: int, by_vector: bool) -> Candidates:
         by_row, by_entry, by_other = self._postings
         main, also, groups = self.contents.main, self.contents.also, self.groups
-        query = Reading.of(text, by_entry.rarity)
+        query = Reading.of(text, self._weigh)
         expansions = expander.expansions(query.words) + self._typos(query)
-        wordings = self._wordings(query, expansions)
-        words = by_row.coverage(wordings)
+        said, one_off = _expanded(query, expansions), self._one_off
+        words = by_row.coverage(said, one_off)
         found = set(self._entries_of(words.best(max(_BY_TERMS, limit))))
         texts = [self._readings[row].initials for row in found] if groups is None else []
         if acronyms := acronym_expansions(query.initials, texts):
-            expansions += acronyms
-            words = by_row.coverage(wordings := self._wordings(query, expansions))
+            said = _expanded(query, expansions + acronyms)
+            words = by_row.coverage(said, one_off)
             found.update(self._entries_of(words.best(_BY_TERMS)))
 
         by_entries: dict[str, np.ndarray] = {}
         vector = _query_vector(text) if by_vector else None
         if by_other is not None:
-            by_entries["other columns cover"] = by_other.coverage(wordings).of_query
+            by_entries["other columns cover"] = by_other.coverage(said, one_off).of_query
             found.update(largest(by_entries["other columns cover"], _BY_OTHER_COLUMNS).tolist())
         if groups is not None:
-            by_entries["group covers"] = by_entry.coverage(wordings).of_query
+            by_entries["group covers"] = by_entry.coverage(said, one_off).of_query
             found.update(
                 largest(by_entries["group covers"], max(_BY_OTHER_COLUMNS, limit)).tolist()
             )
@@ -177,7 +193,7 @@ class Collection:
         entries = sorted(found)
         closest = self._closest_rows(entries, words, vector)
         read = [self._readings[row] for rows in closest for row in rows]
-        features, rows = word_features(query, expansions, read), [own[0] for own in closest]
+        features, rows = word_features(query, said, read, one_off), [own[0] for own in closest]
         if groups is not None:
             starts = np.cumsum([0, *map(len, closest[:-1])])
             features = {name: np.maximum.reduceat(v, starts) for name, v in features.items()}

@@ -21,6 +21,7 @@ _VERSION = 2
 _PROBE = "A acção dos e-mails ñ está a correr às 1.500,75 informacoes; vê-la, três xyzw!"
 _UNSEARCHED = FUNCTION_WORDS - NEGATIONS - word_set("como onde quando quem porque mais")
 _HALF_WEIGHT_ZIPF, _FRAME_SHARE = 5.8, 0.25
+_WEIGHTS: list[float] = word_weights(np.arange(900) / 100, _HALF_WEIGHT_ZIPF).tolist()
 
 term = Memo(plain_stem).__getitem__
 """Return what a lemma is indexed under."""
@@ -42,11 +43,9 @@ def content_terms(text: str) -> tuple[str, ...]:
     return tuple(term(word.lemma) for word in words if word.text not in FUNCTION_WORDS)
 
 
-def salience(words: Sequence[Word | Entry]) -> np.ndarray:
-    """Return how much each word says in the language at large, from 0 to 1."""
-    shares = [_FRAME_SHARE if word.text in FRAME_WORDS else 1 for word in words]
-    zipf = np.array([word.centizipf for word in words], np.float32) / 100
-    return np.asarray(word_weights(zipf, _HALF_WEIGHT_ZIPF) * np.array(shares, np.float32))
+def salience(word: Word | Entry) -> float:
+    """Return how much a word says in the language at large, from 0 to 1."""
+    return _WEIGHTS[word.centizipf] * (_FRAME_SHARE if word.text in FRAME_WORDS else 1)
 
 
 @cache
@@ -67,11 +66,11 @@ class Terms(NamedTuple):
     @classmethod
     def of(cls, texts: Iterable[str]) -> "Terms":
         """An empty text has no terms."""
-        reader, numbers, examples = shared_reader(), dict[str, int](), list[Word | Entry]()
+        reader, numbers, weights = shared_reader(), dict[str, int](), list[float]()
 
         def numbered(word: Word | Entry) -> int:
-            if (number := numbers.setdefault(term(word.lemma), len(numbers))) == len(examples):
-                examples.append(word)
+            if (number := numbers.setdefault(term(word.lemma), len(numbers))) == len(weights):
+                weights.append(salience(word))
             return number
 
         number = Memo[str, int](lambda form: numbered(reader.entry(form))).__getitem__
@@ -83,7 +82,8 @@ class Terms(NamedTuple):
             elif text:
                 tokens += map(numbered, reader.read(text))
             starts.append(len(tokens))
-        return cls(list(numbers), salience(examples), np.array(tokens, np.int32), np.array(starts))
+        arrays = np.array(weights, np.float32), np.array(tokens, np.int32), np.array(starts)
+        return cls(list(numbers), *arrays)
 
     @classmethod
     def joined(cls, parts: Sequence["Terms"]) -> "Terms":

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 import lkb
 import sts
 from sts.alignment.embedding import Embedder
+from sts.search import kernels
 from sts.search.nearest import Vectors, quantised
-from sts.search.postings import Postings
+from sts.search.postings import Postings, Query
 from sts.search.terms import Terms, content_terms
 
 
@@ -173,13 +174,21 @@ def test_any_text_finds_itself_after_saving(tiny_kb, tmp_path_factory, texts):
     assert all(0 <= hit.score <= 1 for hit in hits) and len(hits) == len(texts)
 
 
-def test_coverage_counts_each_word_once_by_its_best_wording():
+@pytest.mark.parametrize("one_off", [False, True])
+def test_coverage_counts_each_word_once_by_its_best_wording(one_off):
     texts = ["carro azul", "automóvel e carro", "cartão de refeição", "cartão azul"]
     built = Postings(Terms.of(texts))
     carro, automovel, azul = map(content_terms, ("carro", "automóvel", "azul"))
-    wordings = (automovel, 1.0), (carro, 0.5), (content_terms("cartão refeição"), 0.25)
-    assert built.coverage([(wordings, 1)]).of_query.tolist() == [0.5, 1, 0.25, 0]
-    found = built.coverage([(((carro, 1.0),), 1), (((azul, 1.0),), 1)])
+
+    def coverage(*words):
+        said = np.frombuffer(b"".join(map(kernels.wordings, words)), kernels.WORDING)
+        bounds = np.cumsum([0, *(sum(len(terms) for terms, _ in own) for own in words)])
+        query = Query([own[0][0][0] for own in words], [1] * len(words), said, bounds)
+        return built.coverage(query, one_off)
+
+    wordings = (automovel, 1.0), (content_terms("cartão refeição"), 0.25), (carro, 0.5)
+    assert coverage(wordings).of_query.tolist() == [0.5, 1, 0.25, 0]
+    found = coverage([(carro, 1.0)], [(azul, 1.0)])
     assert found.best(1).tolist() == [0] and found.of_text(np.array([0, 2])) == pytest.approx(
         [1, 0]
     )
@@ -200,6 +209,18 @@ def test_a_long_query_is_compared_with_the_likest_stretch_of_a_long_text(many_te
     index, query = sts.Index(texts, kb=tiny_kb, rerank=None), " ".join(many_texts[530:600])
     assert index.candidates(query).features["query covered"][1] == pytest.approx(1)
     assert index.search(query)[0].position == 1
+
+
+def test_a_one_off_search_gives_the_same_hits(many_texts, tiny_kb, tmp_path):
+    sts.Index(many_texts[:300], rerank=None).save(tmp_path)
+    usual, once = (
+        sts.Index.load(tmp_path, kb=tiny_kb, rerank=None, one_off=flag) for flag in (False, True)
+    )
+    for query in many_texts[300:310]:
+        ours, theirs = (index.candidates(query) for index in (usual, once))
+        assert ours.rows == theirs.rows
+        for name, values in ours.features.items():
+            assert values == pytest.approx(theirs.features[name], abs=1e-4)
 
 
 def test_rows_can_be_changed_and_removed(faq_rows, tiny_kb):
