@@ -7,6 +7,7 @@ from itertools import chain, count, islice, starmap
 from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 
 from lkb.exports.selection import Selection
+from lkb.extras import import_extra
 from lkb.relations import BY_CODE, BY_NAME
 
 if TYPE_CHECKING:
@@ -198,6 +199,7 @@ def write_ntriples(selection: Selection, stream: TextIO) -> int:
 
 def to_rdflib(selection: Selection) -> "rdflib.Graph":
     """Return the triples of the Turtle export as an rdflib graph, with its prefixes bound."""
+    import_extra("rdflib", "interop")
     import rdflib
 
     graph = rdflib.Graph(bind_namespaces="none")

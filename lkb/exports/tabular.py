@@ -6,6 +6,7 @@ from typing import Any, TextIO
 
 from lkb.exports.pieces import write_pieces
 from lkb.exports.selection import Selection
+from lkb.extras import import_extra
 from lkb.graph.views import decoded
 from lkb.io.files import replacing_file
 from lkb.io.tables.write import write_rows
@@ -35,9 +36,7 @@ write_tsv = partial(_write_delimited, "tsv", "\t")
 
 
 def write_parquet(selection: Selection, out: StrPath) -> int:
-    import pyarrow as pa
-    import pyarrow.parquet
-
+    pa, parquet = (import_extra(name, "interop") for name in ("pyarrow", "pyarrow.parquet"))
     types = [*[pa.string()] * 5, pa.int64(), pa.list_(pa.string()), pa.float64()]
     credits = "\n".join(source.attribution for source in selection.sources)
     metadata = {"title": selection.title, "attribution": credits}
@@ -45,7 +44,7 @@ def write_parquet(selection: Selection, out: StrPath) -> int:
     written = 0
     with (
         replacing_file(out) as draft,
-        pyarrow.parquet.ParquetWriter(draft, schema, compression="zstd") as writer,
+        parquet.ParquetWriter(draft, schema, compression="zstd") as writer,
     ):
         for columns in decoded(selection.fields):
             writer.write_table(pa.table(list(map(pa.array, columns, types)), schema=schema))

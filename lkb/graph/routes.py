@@ -61,7 +61,8 @@ class Routes:
         """Return the word as written if this graph has it, else its likeliest reading here."""
         if (word := self._node_of.get(text)) is not None:
             return word
-        readings = [entry.id for entry in self._vocabulary.entries(text, self._pos)] or [-1]
+        meant = self._vocabulary.correction(text) or text
+        readings = [entry.id for entry in self._vocabulary.entries(meant, self._pos)] or [-1]
         choices = readings if self._node_of else [self._vocabulary.id_of(text), *readings]
         return next((word for word in choices if word >= 0 <= self._part_of[word]), readings[0])
 

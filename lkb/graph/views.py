@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from lkb.extras import import_extra
 from lkb.graph.adjacency import Adjacency
 from lkb.graph.lookup import RelationNames, pos_names
 from lkb.graph.snapshot import Snapshot, per_snapshot
@@ -91,16 +92,13 @@ def links(parts: Iterator[list[np.ndarray]]) -> Iterator[Link]:
 
 
 def to_pandas(parts: Iterator[list[np.ndarray]]) -> "pandas.DataFrame":
-    import pandas
-
+    pandas = import_extra("pandas", "interop")
     columns = map(np.concatenate, zip(*parts, strict=True))
     return pandas.DataFrame(dict(zip(Link._fields, columns, strict=True)))
 
 
 def to_networkx(parts: Iterator[list[np.ndarray]]) -> "networkx.MultiGraph":
-    import networkx
-
-    graph = networkx.MultiGraph()
+    graph = import_extra("networkx", "interop").MultiGraph()
     for link in links(parts):
         graph.add_edge(link.a, link.b, **link._asdict())
     return graph

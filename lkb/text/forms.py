@@ -40,6 +40,7 @@ def _speller(now: Snapshot, variety: str | None) -> Callable[[Analysis], str]:
 
 
 def forms(now: Snapshot, word: str, pos: str | None, variety: str | None) -> list[Form]:
+    word = now.vocabulary.correction(word) or word
     wanted, text = parse_pos(pos), checked_word(word)
     found, spelled = _analyses(now, word, wanted) if text else [], _speller(now, variety)
     likely = [one for one in found if one.score > found[0].score - _AS_LIKELY]

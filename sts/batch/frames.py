@@ -7,8 +7,6 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-import pandas
-
 from lkb.errors import InputError, TableError, warn
 from lkb.io.tables.columns import ColumnChoice
 from lkb.io.tables.read import SAMPLE_ROWS
@@ -54,6 +52,8 @@ class _FrameScorer:
 
     def extended(self, frame: Any, answers: list[Any]) -> Any:
         added = answer_columns(self.probabilities)
+        import pandas
+
         new = pandas.DataFrame(answers, columns=list(added)).astype(added)
         names = [name for name in frame.columns if isinstance(name, str)]
         kept = frame.rename(columns=dict(zip(names, kept_names(names, added), strict=True)))

@@ -6,6 +6,7 @@ from itertools import chain
 from typing import Any, NamedTuple, TextIO
 
 from lkb.errors import warn
+from lkb.extras import import_extra
 from lkb.io.files import replacing_file
 from lkb.io.tables.read import Table, TableOptions, distinct_names
 from lkb.io.tables.roles import cell_text, named_positions
@@ -17,7 +18,6 @@ from sts.datasets.assin import write_assin
 from sts.datasets.checks import Pair, checked_pair
 from sts.datasets.pair_files import ID, checked_rows, open_pairs
 from sts.models.scorer import Scorer
-from sts.models.systems import import_extra
 from sts.progress import progress_bar
 from sts.results import LABELS, Predictions
 

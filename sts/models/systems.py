@@ -8,7 +8,7 @@ Each is a module with `train(data: LabelledPairs, options: TrainOptions) -> Scor
 from importlib import import_module
 from types import ModuleType
 
-from lkb.errors import InputError, ModelError
+from lkb.errors import InputError
 
 SYSTEMS = {
     "accurate": "sts.models.shipped.accurate",
@@ -37,14 +37,3 @@ def system_module(name: str) -> ModuleType:
     if name not in SYSTEMS:
         raise InputError(f"unknown system {name!r}; use one of: {', '.join(SYSTEMS)}")
     return import_module(SYSTEMS[name])
-
-
-def import_extra(module: str, extra: str) -> ModuleType:
-    """Import an optional library, or say how to install it."""
-    try:
-        return import_module(module)
-    except ImportError as error:
-        raise ModelError(
-            f"this needs {module.partition('.')[0]} ({error}); "
-            f'in a clone of lkb-pt, run: pip install ".[{extra}]"'
-        ) from error

@@ -28,8 +28,8 @@ from sts.progress import progress_bar
 MAX_CHARACTERS = 10_000
 SUBSTITUTED = ".substituted"
 _PAIRS_AT_ONCE = 500
-# Neither is one of the papers' graphs: a lexical source, or the votes of several.
-_NOT_COUNTED = ("all", "varieties")
+# None is one of the papers' graphs: a lexical source, or the votes of several.
+_NOT_COUNTED = ("all", "varieties", "core")
 
 
 def family_of(column: str) -> str:

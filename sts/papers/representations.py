@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable
 
+from lkb.extras import import_extra
 from lkb.memo import Memo
 from lkb.morphology.normal_form import unaccented
 from lkb.text.tokens import stem
-from sts.models.systems import import_extra
 from sts.papers.resources.clusters import Clusters
 
 WRITTEN = ("original", "lowercase", "stems")

@@ -6,7 +6,7 @@ import click
 
 import lkb
 from lkb.errors import LkbError
-from sts.models.systems import import_extra
+from lkb.extras import import_extra
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 

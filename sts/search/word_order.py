@@ -5,7 +5,8 @@ from itertools import combinations
 
 from rapidfuzz.distance import Indel
 
-from lkb.morphology.lists import word_set
+from lkb.morphology.lists import listed, word_set
+from lkb.morphology.normal_form import unaccented
 from lkb.pos import ADJECTIVE, NOUN
 from sts.alignment.lexicon import NO_VECTOR, VECTOR_SCALE, Lexicon
 from sts.alignment.words import FUNCTION_WORDS, records
@@ -43,10 +44,12 @@ def _relates(pivot: Item, x: Item, y: Item) -> bool:
 
 
 def _of_a_kind(x: Item, y: Item, exchanged: bool, lexicon: Lexicon) -> bool:
-    """Whether they could fill the same slot: two numbers, cities, colours or unknown names."""
+    """Whether they could fill the same slot: two numbers, cities, colours or names."""
     if x.text[0].isdecimal() or y.text[0].isdecimal():
         units = [item.word.text != item.text and item.text.split()[-1][:4] for item in (x, y)]
         return x.text[0].isdecimal() == y.text[0].isdecimal() and units[0] == units[1]
+    if {unaccented(x.text), unaccented(y.text)} <= listed("person-names.txt"):
+        return True
     table = records([x.word, y.word])
     ours, theirs = lexicon.vectors[table["row"]] / VECTOR_SCALE
     classes = table["traits"][:, 1].tolist()

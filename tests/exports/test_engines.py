@@ -109,6 +109,12 @@ def wait_until(condition):
     pytest.fail("Meilisearch did not finish")
 
 
+def test_a_spelling_without_accents_has_the_word_s_plural(real_kb, tmp_path):
+    export(real_kb, "meilisearch", tmp_path / "rules", vocabulary=["automovel", "carro"])
+    rules = (tmp_path / "rules").read_text(encoding="utf-8")
+    assert "automoveis" in rules and "automovéis" not in rules
+
+
 def test_meilisearch(exported, meilisearch):
     synonyms = json.loads(exported("meilisearch").read_bytes())
     documents = [{"id": n, "title": text} for n, text in enumerate(DOCUMENTS)]

@@ -84,6 +84,15 @@ def test_one_false_sentence_spoils_a_claim(scorer):
     assert sts.check(claim, SOURCE, scorer).verdict == "contradicted"
 
 
+@pytest.mark.parametrize(
+    ("bound", "verdict"),
+    [("no máximo", "supported"), ("pelo menos", "contradicted"), ("mais de", "contradicted")],
+)
+def test_a_most_is_no_least(scorer, bound, verdict):
+    source = "A entrega demora até cinco dias úteis nas capitais, a contar do pagamento."
+    assert sts.check(f"A entrega demora {bound} 5 dias úteis.", source, scorer).verdict == verdict
+
+
 def test_the_check_command(real_db, tmp_path):
     (tmp_path / "source.txt").write_bytes(SOURCE.encode("cp1252"))
     options = "--source-file", tmp_path / "source.txt", "--format", "json"

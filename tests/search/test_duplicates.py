@@ -71,6 +71,8 @@ def test_floor_on_dev_data(fast, credulous):
         ("iPhone 15", "iPhone 15 Pro"),
         ("Fiz um Pix", "Recebi um Pix"),
         ("joão lima", "josé lima"),
+        ("Maria Silva Santos", "Maria Santos Silva"),
+        ("MARCOS ROCHA LIMA", "MARCOS LIMA ROCHA"),
         ("O barraco caiu", "A barraca caiu"),
         ("Envio do Brasil para Portugal", "Envio de Portugal para o Brasil"),
         ("Voo de Lisboa", "Voo para Lisboa"),

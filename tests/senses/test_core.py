@@ -99,6 +99,8 @@ def test_slurs_are_labelled_and_never_offered(tiny_kb):
 def test_a_word_spelled_by_ear_leads_to_the_right_one(tiny_db, tiny_kb, typed):
     assert tiny_kb.lemmas(typed) == ["exceção"] and tiny_kb.synonyms(typed) == ["ressalva"]
     assert "as 'exceção'" in run_lkb("related", typed, db=tiny_db).stderr
+    assert tiny_kb.distance(typed, "ressalva") == 1
+    assert [form.form for form in tiny_kb.forms(typed)] == ["exceção", "exceções"]
 
 
 def test_a_table_groups_answers_under_their_senses(tiny_db, tiny_kb):

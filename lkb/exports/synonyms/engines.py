@@ -8,6 +8,7 @@ from typing import TextIO
 from lkb.exports.synonyms.rules import Rules
 from lkb.exports.synonyms.terms import engine_tokens
 from lkb.morphology.inflection import inflect
+from lkb.morphology.normal_form import unaccented
 from lkb.pos import ADJECTIVE, NOUN
 
 _LONGEST_MEILISEARCH_QUERY = 3
@@ -73,9 +74,13 @@ def _with_plurals(rules: Rules) -> dict[str, list[str]]:
 
     @cache
     def plural(term: str) -> str:
-        senses = [s for e in vocabulary.entries(term, 0)[:1] for s in rules.senses_in_use(e.id)]
+        entries = vocabulary.entries(term, 0)[:1]
+        senses = [s for e in entries for s in rules.senses_in_use(e.id)]
         pos = next((sense.pos for sense in senses if sense.pos in (NOUN, ADJECTIVE)), None)
-        return (pos and inflect(term, pos, {"Number": "Plur"}, False)) or term
+        # A plural depends on the stress, which a spelling without accents does not show.
+        accented = next((e.word for e in entries if unaccented(e.word) == term != e.word), None)
+        found = (pos and inflect(accented or term, pos, {"Number": "Plur"}, False)) or term
+        return unaccented(found) if accented else found
 
     made = rules.made()
     singulars, table = {query for rule in made for query in rule.queries}, dict[str, list[str]]()

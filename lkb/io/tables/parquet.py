@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from lkb.extras import import_extra
 from lkb.io.tables.source import InputFile, RawRow
 
 _MOST_ROWS = 4096
@@ -22,12 +23,9 @@ def _plain(column: Any) -> Any:
 
 def read_parquet(source: InputFile) -> tuple[dict[str, Any], int, Iterator[RawRow]]:
     """Return each column's Arrow type, the number of rows, and the rows."""
-    import pyarrow.parquet
-
+    parquet = import_extra("pyarrow.parquet", "interop")
     with source.damage_reported("Parquet"):
-        file = pyarrow.parquet.ParquetFile(
-            source.seekable_bytes(), buffer_size=1 << 20, pre_buffer=False
-        )
+        file = parquet.ParquetFile(source.seekable_bytes(), buffer_size=1 << 20, pre_buffer=False)
         # pandas stores the row numbers of a filtered frame under this name.
         types = {f.name: f.type for f in file.schema_arrow if f.name != "__index_level_0__"}
         groups = map(file.metadata.row_group, range(file.num_row_groups))

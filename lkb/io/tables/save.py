@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from lkb.errors import InputError, LimitError
+from lkb.extras import import_extra
 from lkb.io.files import library_writing, naming, replacing_file
 from lkb.io.tables.read import Table
 from lkb.io.tables.source import XLSX_ROWS
@@ -80,9 +81,7 @@ def _write_xlsx(rows: Rows, columns: Sequence[str], path: Path) -> None:
 def _write_parquet(
     rows: Rows, columns: Sequence[str], path: Path, types: Mapping[str, Any]
 ) -> None:
-    import pyarrow as pa
-    import pyarrow.parquet
-
+    pa, parquet = (import_extra(name, "interop") for name in ("pyarrow", "pyarrow.parquet"))
     misfit = (pa.ArrowException, OverflowError)
 
     def inferred(cells: Sequence[Any]) -> Any:
@@ -112,7 +111,7 @@ def _write_parquet(
         (name, types[name] if name in types else inferred(group[index] if group else ()))
         for index, name in enumerate(columns)
     )
-    with pyarrow.parquet.ParquetWriter(path, schema) as writer:
+    with parquet.ParquetWriter(path, schema) as writer:
         while group:
             writer.write_table(pa.table(list(map(array, group, schema)), schema=schema))
             group = list(zip(*islice(remaining, _PARQUET_GROUP), strict=True))

@@ -24,6 +24,6 @@ def _uses(text: str, collector: Collector) -> Iterator[tuple[int, frozenset[str]
 def read(files: Sequence[SourceFile], collector: Collector) -> None:
     text = "\n".join(file.text() for file in files)
     triples, marked = _MARKS.subn("", text)
-    add_triples(triples.encode(), ("a", "relation", "b"), collector)
+    add_triples(triples, collector, counted=False)
     if marked:
         collector.parsed.labels = whole_word_labels(_uses(text, collector))

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from lkb.extras import import_extra
 from sts.datasets.checks import Pair
 from sts.models.neural.pretrained import best_device, has_fast_bf16, load_pretrained
-from sts.models.systems import import_extra
 
 NLI_MODEL = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
 SENTENCE_MODEL = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"

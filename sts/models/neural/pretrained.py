@@ -4,8 +4,8 @@ import os
 from typing import Any
 
 from lkb.errors import InputError, ModelError
+from lkb.extras import import_extra
 from lkb.paths import StrPath, expanded
-from sts.models.systems import import_extra
 
 # RoBERTa's family spends two positions on padding.
 _RESERVED_POSITIONS = 2

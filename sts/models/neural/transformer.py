@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from lkb import KnowledgeBase
 from lkb.errors import InputError
+from lkb.extras import import_extra
 from lkb.paths import expanded
 from sts.datasets.checks import Pair
 from sts.datasets.labelled_pairs import LabelledPairs
@@ -15,7 +16,6 @@ from sts.models.neural.cross_encoder import CrossEncoder
 from sts.models.neural.pretrained import best_device, has_fast_bf16, located
 from sts.models.neural.translation import SAVED_FILE, Translator, read_translations
 from sts.models.settings import setting
-from sts.models.systems import import_extra
 from sts.models.training import TrainOptions
 from sts.results import PARAPHRASE, Predictions
 

@@ -9,6 +9,8 @@ import numpy as np
 from lkb.memo import Memo
 from lkb.morphology.normal_form import unaccented
 from lkb.pos import NOUN
+from lkb.text.phrases import Phrases
+from lkb.text.tokens import NEGATIONS
 from lkb.text.values import UNIT_WORDS, is_numeral
 from sts.alignment.passages import Passages
 from sts.alignment.words import FUNCTION_WORDS, Word, WordPair, lemmas, spellings
@@ -18,7 +20,13 @@ from sts.results import HIGHEST, LOWEST
 # The share of its worst passage's loss that a long pair bears at the least.
 _WORST_PASSAGE = 0.4
 _OPAQUE_DIFFERENCE, _LOOK_ALIKE = 3.5, 3.0
-_OTHER_UNIT = 0.9
+_OTHER_VALUE = 0.9
+_UPPER = "até, no máximo, máximo de, menos de, abaixo de, inferior a, inferiores a, antes de"
+_LOWER = """pelo menos, ao menos, no mínimo, mínimo de, mais de, acima de, superior a, superiores a,
+    a partir de, depois de"""
+_BOUNDS = Phrases(
+    (tuple(cue.split()), cues == _UPPER) for cues in (_UPPER, _LOWER) for cue in cues.split(",")
+)
 _GENDER_MARK = re.compile("(?<=...)[oa](?=s?$)")
 
 
@@ -72,18 +80,35 @@ def _measures(words: list[Word]) -> dict[str, str]:
     return {a: b for a, b in pairwise(spellings(words)) if b in UNIT_WORDS and is_numeral(a)}
 
 
+def _bounds(words: list[Word]) -> set[tuple[str, bool]]:
+    """Return each number that is given as a limit, and whether it is an upper one."""
+    forms = (*spellings(words), "")
+    found = {(forms[end], upper) for _, end, upper in _BOUNDS.matches(forms) if forms[end]}
+    return {bound for bound in found if is_numeral(bound[0])}
+
+
+def _reverse_a_bound(pair: WordPair) -> bool:
+    """Whether one text has as its most what the other has as its least. A negation may undo it."""
+    if not (ours := _bounds(pair[0])) or not NEGATIONS.isdisjoint(spellings(pair[0] + pair[1])):
+        return False
+    theirs = _bounds(pair[1])
+    return any((number, not upper) in theirs - ours for number, upper in ours - theirs)
+
+
 def mind_look_alikes(pair: WordPair, answers: Answers, row: int) -> None:
-    """Another gender or accent makes another noun (bolsa, bolso); another unit, another value."""
+    """Another gender or accent makes another noun, and another unit or bound another value."""
     a, b = ({word.text: word for word in words} for words in pair)
     twins = {_look(form): b[form] for form in b.keys() - a.keys()}
     score, denied = min(answers.scores[row], _LOOK_ALIKE), answers.chances[row, CONTRADICTION]
+    if _reverse_a_bound(pair):
+        _imply_nothing(answers, row, score, _OTHER_VALUE)
     for form in a.keys() - b.keys():
         if (twin := twins.get(_look(form))) and _is_other_noun(a[form], twin):
             _imply_nothing(answers, row, score, denied)
         elif form in UNIT_WORDS:
             own, other = map(_measures, pair)
             if any(unit == form and n in other and other[n] not in a for n, unit in own.items()):
-                _imply_nothing(answers, row, score, _OTHER_UNIT)
+                _imply_nothing(answers, row, score, _OTHER_VALUE)
 
 
 def _imply_nothing(answers: Answers, row: int, score: float, denied: float) -> None:

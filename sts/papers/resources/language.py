@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any
 
 from lkb.errors import ModelError
-from sts.models.systems import import_extra
+from lkb.extras import import_extra
 
 SPACY_MODEL = "pt_core_news_md"
 
