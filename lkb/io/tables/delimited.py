@@ -6,10 +6,11 @@ import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 
 from lkb.errors import InputError
-from lkb.io.tables.roles import Role, names_every_role
+from lkb.io.tables.header import MAX_TITLE_ROWS
+from lkb.io.tables.roles import Role, is_number, names_every_role
 from lkb.io.tables.source import MAX_LINE, InputFile, RawRow
 from lkb.io.tables.write import FORMULA_STARTS, Dialect
 
@@ -20,6 +21,7 @@ ONE_COLUMN = "\x1f"
 PLAIN_LINES = ""
 
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*$', re.IGNORECASE)
+_CODE_FENCE = re.compile(r"```\w*\s*")
 _ESCAPED_FORMULAS = tuple("'" + start for start in FORMULA_STARTS)
 _SAMPLE_ROWS = 200
 # 1.234 and 1,234 may be thousands, so three decimals say nothing.
@@ -51,7 +53,16 @@ class _Lines:
         return line
 
 
+def _unfenced(text: Iterable[str]) -> Iterator[str]:
+    """Blank the lines of Markdown's code fence around a table that was copied from a chat."""
+    lines = iter(text)
+    if _CODE_FENCE.fullmatch(first := next(lines, "\n")):
+        return chain(["\n"], ("\n" if _CODE_FENCE.fullmatch(line) else line for line in lines))
+    return chain([first], lines)
+
+
 def split_rows(text: Iterable[str], delimiter: str, name: str) -> Iterator[RawRow]:
+    text = _unfenced(text)
     if delimiter == PLAIN_LINES:
         yield from ((number, [line.rstrip("\n")]) for number, line in enumerate(text, 1))
         return
@@ -102,6 +113,24 @@ def _evenness(rows: list[list[str]]) -> int:
     return max(Counter(len(cells) for cells in rows if len(cells) > 1).values(), default=0)
 
 
+def _is_table(rows: list[list[str]], delimiter: str, head: str, roles: Sequence[Role]) -> bool:
+    """Whether rows that split on a delimiter are a table, rather than a list that has it too."""
+    titles = next((n for n, cells in enumerate(rows[:MAX_TITLE_ROWS]) if len(cells) > 1), 0)
+    body = rows[titles:]
+    unspaced = re.findall(rf"(\d?){re.escape(delimiter)}(?! )(\d?)", head)
+    # `Cabo 1,5 m` splits as evenly as a table does, so the lines above it may be of the list.
+    in_numbers = delimiter == "," and unspaced and all(map(all, unspaced))
+    if in_numbers or len(body) < 3 or any(names_every_role(top, roles) for top in rows[:titles]):
+        body = rows
+    if not _evenness(body) >= 0.9 * len(body) > 0:
+        return False
+    columns = zip(*(cells for cells in body[1:] if len(cells) == len(body[0])), strict=True)
+    numbers = [len(column) > 1 and all(map(is_number, column)) for column in columns]
+    # Prose has a space after its commas. `Rua do Sol, 12` has too, but under no header.
+    headed = any(numbers) and not any(map(is_number, body[0]))
+    return bool(unspaced) or headed
+
+
 def choose_delimiter(source: InputFile, roles: Sequence[Role]) -> str:
     samples = {delimiter: _sample(source.head, delimiter) for delimiter in DELIMITERS}
     one_role = sum(role.required for role in roles) < 2
@@ -119,11 +148,9 @@ def choose_delimiter(source: InputFile, roles: Sequence[Role]) -> str:
     if not one_role:
         spaced = not most and not any(role.sentences for role in roles)
         return " " if spaced else best
-    even = most >= 0.9 * len(samples[best]) > 0
     if source.suffix not in (".csv", ".tsv"):
-        return "\t" if even and best == "\t" else PLAIN_LINES
-    in_prose = source.head.count(best) == source.head.count(best + " ")
-    return best if even and not in_prose else ONE_COLUMN
+        return "\t" if best == "\t" and most >= 0.9 * len(samples[best]) > 0 else PLAIN_LINES
+    return best if _is_table(samples[best], best, source.head, roles) else ONE_COLUMN
 
 
 def _dialect(source: InputFile, delimiter: str) -> Dialect:

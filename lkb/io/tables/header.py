@@ -10,7 +10,7 @@ from lkb.io.tables.source import TableOptions
 
 TextRow = tuple[int, list[str]]
 
-_MAX_TITLE_ROWS = 10
+MAX_TITLE_ROWS = 10
 _COMMON_HEADERS = frozenset({"id", "idx", "index", "indice", "col", "column", "coluna", "campo"})
 _HEADER_WORD = re.compile(
     r"\b(?:nome|name|mensage[mn]|message|resposta|answer|pergunta|question|texto|text|frase[12]?|assunto"
@@ -36,7 +36,7 @@ def usual_extent(rows: Sequence[TextRow]) -> int:
 
 def _named_header(rows: Sequence[TextRow], roles: Sequence[Role], given: set[str]) -> int | None:
     """Find a row that names the columns, with nothing above it but a title."""
-    for index, (line, cells) in enumerate(rows[: _MAX_TITLE_ROWS + 1]):
+    for index, (line, cells) in enumerate(rows[: MAX_TITLE_ROWS + 1]):
         if names_every_role(cells, roles) or (given and given <= set(map(header_key, cells))):
             narrower = all(filled(above) < filled(cells) for _, above in rows[:index])
             set_apart = index > 0 and rows[index - 1][0] < line - 1
@@ -63,7 +63,7 @@ def _title_rows(rows: Sequence[TextRow]) -> int:
         first, *body = ("".join(cells) for _, cells in rows)
         set_apart = rows[1][0] > rows[0][0] + 1 and rows[-1][0] - rows[1][0] < len(body)
         return int(set_apart and " " in first and _heads_a_list(first, body))
-    lone = (filled(cells) == 1 or cells[0].startswith("# ") for _, cells in rows[:_MAX_TITLE_ROWS])
+    lone = (filled(cells) == 1 or cells[0].startswith("# ") for _, cells in rows[:MAX_TITLE_ROWS])
     return next((index for index, is_lone in enumerate(lone) if not is_lone), 0)
 
 
@@ -79,6 +79,15 @@ def _differs_in_type(first: list[str], body: list[list[str]], roles: Sequence[Ro
         if differs:
             return all(differs)
     return None
+
+
+def _spans_a_header(rows: list[list[str]]) -> bool:
+    """Whether the first row has merged cells over the real header, as in `Artigo,,Valores`."""
+    if len(rows) < 4 or filled(rows[0]) >= filled(rows[1]) or any(map(is_number, rows[0])):
+        return False
+    first, header, *body = rows
+    short = all(len(cell.split()) <= 5 and not _ends_a_sentence(cell) for cell in first + header)
+    return short and bool(_differs_in_type(header, body, ()))
 
 
 def _heads_words(names: list[str], body: list[list[str]], known: set[str]) -> bool | None:
@@ -155,6 +164,7 @@ def find_header(
     if (index := _named_header(rows, roles, given)) is not None:
         return index, True
     titles = _title_rows(rows)
+    titles += _spans_a_header([cells for _, cells in rows[titles:]])
     line, first = rows[titles]
     body = [cells for _, cells in rows[titles + 1 :]]
     verdict = bool(options.header or given) or _looks_like_header(first, body, roles, plain)

@@ -225,12 +225,11 @@ def _choose_sheet(book: Workbook, roles: Sequence[Role]) -> str:
         t: [cells for _, cells in islice(book.rows(t), _ROWS_TO_CHOOSE_BY)] for t in book.visible
     }
     filled = [title for title, rows in tops.items() if rows]
-    tables = [
-        title
-        for title in filled
-        if any(names_every_role(row, roles) for row in tops[title])
-        or _has_texts(tops[title], roles)
-    ]
+    named = [title for title in filled if any(names_every_role(row, roles) for row in tops[title])]
+    # Beside a table with a known header, a shorter run of lone cells is a note on it.
+    longest = max((len(tops[title]) - 1 for title in named), default=0)
+    notes = [t for t in filled if len(tops[t]) < longest and max(map(len, tops[t])) == 1]
+    tables = [t for t in filled if t in named or (t not in notes and _has_texts(tops[t], roles))]
     if len(candidates := tables or filled or list(book.parts)[:1]) > 1:
         message = f"{name} has several sheets ({', '.join(candidates)}); choose one with --sheet"
         raise TableError(message, "sheet", candidates)
