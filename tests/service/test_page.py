@@ -321,6 +321,11 @@ def test_a_contradiction_is_plain_and_its_cause_comes_first(visit, expect):
     expect(page.locator(".apart")).not_to_contain_text("automóvel")
 
 
+def test_punctuation_is_not_a_word_in_common(visit, expect):
+    page = visit("compare", {"a": "Abrem sábado?", "b": "Fecham sábado?", "model": "accurate"})
+    expect(page.locator(".shared li").last).to_have_text("Words in both: sábado")
+
+
 def test_long_texts_have_their_differences_marked(visit, expect):
     opening = "O cão viu o gato no jardim da casa e correu atrás dele durante toda a tarde. " * 5
     page = visit("compare", {"a": opening + "Era verão.", "b": opening + "Era verão em Lisboa."})
@@ -405,6 +410,7 @@ def test_the_sheet_and_the_columns_are_asked_for(visit, expect):
     page = visit("compare")
     choose_file(page, "livro.xlsx", content.getvalue())
     expect(page.locator(".outcome .notice")).to_contain_text("More than one sheet")
+    expect(page.get_by_role("cell").first).to_be_in_viewport()
     page.get_by_label("Sheet").select_option("Março")
     expect(page.get_by_role("cell", name="O gato 0 de Março").first).to_be_visible()
     page.get_by_label("The first row is").select_option(label="a row of data")
@@ -441,8 +447,9 @@ def test_a_search_for_duplicates_shows_its_progress_and_can_be_cancelled(visit, 
 
 def test_duplicates_are_shown_and_removed(visit, expect):
     texts = ["O gato dorme na sala.", "O carro avariou ontem.", "o gato dorme na sala"]
-    page = visit("duplicates")
+    page = visit("duplicates", viewport=PHONE)
     choose_file(page, "lista.csv", "\n".join(["texto", *texts]).encode())
+    expect(page.get_by_role("heading", name="Rows that repeat")).to_be_in_viewport()
     expect(page.locator(".groups p")).to_have_text([texts[0], texts[2]])
     expect(page.get_by_label("Column to compare")).to_have_value("all")
     content = downloaded(page, page.get_by_role("button", name="without the duplicates"))
@@ -459,6 +466,19 @@ def test_an_index_is_searched(visit, expect):
     page.keyboard.press("Enter")
     expect(page.locator("[aria-live]")).to_have_text("No text answers this question.")
     expect(page.locator(".hits")).to_have_count(0)
+
+
+@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+def test_a_search_keeps_to_the_threshold_of_the_index(visit, expect, faq_index, tiny_kb):
+    index = sts.Index.load(faq_index, kb=tiny_kb)
+    usual, index.threshold = index.threshold, 1
+    index.save(faq_index)
+    try:
+        page = visit("search", {"query": "quanto custa criar a empresa"})
+        expect(page.locator(".notice")).to_have_text("No text answers this question.")
+    finally:
+        index.threshold = usual
+        index.save(faq_index)
 
 
 def test_users_text_stays_text(visit, expect):

@@ -91,9 +91,8 @@ export class FileTool {
     const ending = ENDINGS.find((one) => one === suffix?.toLowerCase());
     Object.assign(this, { file, stem, ending, format: ending && ending !== "txt" ? ending : "csv" });
     Object.assign(this, { choices: {}, preview: null, result: null });
-    const reading = this.read();
-    this.outcome.scrollIntoView({ block: "center" });
-    if (await reading && !this.preview.ask.length) await this.start();
+    document.querySelector("textarea:focus")?.blur();
+    if (await this.read() && !this.preview.ask.length) await this.start();
   }
 
   /** Send the file with the reader's choices. */
@@ -112,6 +111,7 @@ export class FileTool {
     const { signal } = (this.running = new AbortController());
     Object.assign(this, { doing, progress: null, status: null });
     this.draw();
+    this.reveal();
     announce(t(doing, this.file));
     try {
       await task();
@@ -121,8 +121,17 @@ export class FileTool {
     if (signal.aborted) return false;
     this.doing = null;
     this.draw();
+    this.reveal();
     announce(this.outcome.querySelector(".notice, .spoken")?.innerText);
     return !this.status;
+  }
+
+  /** Scroll to what is new, unless the reader has gone on to type something else. */
+  reveal() {
+    if (document.activeElement.matches("textarea")) return;
+    const isQuestion = !this.doing && !this.status && !this.result;
+    (isQuestion ? this.outcome : this.outcome.querySelector(".working, .problem, .spoken, .notice"))
+      ?.scrollIntoView({ block: isQuestion ? "start" : "center" });
   }
 
   cancel() {

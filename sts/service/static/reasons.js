@@ -3,7 +3,7 @@
 import { h } from "../../static/js/dom.js";
 import { addTexts, hasText, number, t } from "../../static/js/language.js";
 import { phrase, sourceList } from "../../static/js/relations.js";
-import { growingList } from "../../static/js/widgets.js";
+import { growingList, words } from "../../static/js/widgets.js";
 
 // After "why." comes the name of a model's factor, or the relation between two words.
 addTexts({
@@ -70,7 +70,7 @@ function apart({ factors }, verdict) {
 function shared({ links }) {
   const { same = [], others = [] } = Object.groupBy(links.filter((link) => isAlike(link.relation)),
     (link) => (link.relation === "same" ? "same" : "others"));
-  const inBoth = [...new Set(same.map((link) => link.a))];
+  const inBoth = [...new Set(same.map((link) => link.a))].filter((token) => words(token).length);
   const all = inBoth.slice(0, MOST_SHARED_WORDS).join(", ") + (inBoth.length > MOST_SHARED_WORDS ? "…" : "");
   return [
     ...others.map((link) => h("span", {}, t(`why.${link.relation}`, link), h("small", {}, sourceList(link.sources)))),

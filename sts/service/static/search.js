@@ -19,7 +19,7 @@ addTexts({
   "search.weak": ["Outros textos, que provavelmente não respondem", "Other texts, which probably do not answer it"],
 });
 
-const LEAST_SCORE = 0.4;
+const LEAST_SCORE = 0.4; // For the hits after the best.
 
 function hit({ text, score, position, mismatch, ...fields }) {
   const others = Object.entries(fields).filter(([, value]) => value != null && value !== "" && value !== text);
@@ -32,8 +32,10 @@ function hit({ text, score, position, mismatch, ...fields }) {
 }
 
 async function hits({ query, index }) {
-  const found = await post("sts/search", { query, index });
-  const { good = [], weak } = Object.groupBy(found, (one) => (one.score >= LEAST_SCORE && !one.mismatch ? "good" : "weak"));
+  // The index's own threshold, which may have been calibrated, decides whether there is an answer.
+  const [found, [best]] = await Promise.all(["sts/search", "sts/answer"].map((route) => post(route, { query, index })));
+  const answers = (one) => best && !one.mismatch && one.score >= Math.min(best.score, LEAST_SCORE);
+  const { good = [], weak } = Object.groupBy(found, (one) => (answers(one) ? "good" : "weak"));
   return [
     good.length
       ? [h("p.unseen.spoken", {}, t("search.found", good[0])), h("ol.hits", {}, good.map(hit))]
