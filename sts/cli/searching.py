@@ -33,21 +33,25 @@ def open_index(folder: str, rerank: str | None) -> "Index":
 
 
 def print_hits(
-    index: "Index",
-    find: Callable[[str], Sequence["Hit | None"]],
+    folder: str,
+    rerank: str | None,
+    find: Callable[["Index", str], Sequence["Hit | None"]],
     query: str | None,
     file: str | None,
     table: "TableOptions",
     output_format: str,
 ) -> None:
-    """Print what `find` gives for one query, or beside each row of a file."""
+    """Print what `find` gives from the index for one query, or beside each row of a file."""
+    if (query is None) == (file is None):
+        raise click.UsageError("give one query in quotes, or --queries FILE")
     from sts.search.files import Queries, listed
 
+    index = open_index(folder, rerank)
     if file is None:
-        found = listed(index, find(query or ""))
+        found = listed(index, find(index, query or ""))
     else:
         queries = Queries.read(file, table)
-        found = queries.beside(index, (find(text) if text else [] for text in queries.texts))
+        found = queries.beside(index, (find(index, text) if text else [] for text in queries.texts))
     print_rows(found.rows, found.columns, output_format)
     for message in found.notes:
         note(message)

@@ -9,11 +9,11 @@ import numpy as np
 
 from lkb.errors import InputError
 from lkb.io.tables.read import Role, TableOptions, read_table
-from lkb.io.tables.roles import MISSING_MARKS, cell_text
+from lkb.io.tables.roles import MISSING_MARKS
 from lkb.paths import StrPath
 from sts.datasets.checks import checked_text
 from sts.search.index import MAX_QUERY_CHARACTERS, Index
-from sts.search.rows import TEXT
+from sts.search.rows import TEXT, group_key
 
 _QUERY = TEXT._replace(name="query", aliases=f"consulta mensagem message {TEXT.aliases}")
 _EXPECTED = (
@@ -68,13 +68,15 @@ class _Entries:
 
     def __init__(self, index: Index) -> None:
         contents = index.collection().contents
-        texts, labels = list(contents.texts.each()), list(contents.labels.each())
+        texts, labels = (
+            list(map(group_key, own.each())) for own in (contents.texts, contents.labels)
+        )
         self.names = [label or text for label, text in zip(labels, texts, strict=True)]
         keys = [*map(str, range(len(texts))), *texts, *self.names]
         self._named = dict(zip(map(str.casefold, keys), self.names * 3, strict=True))
 
     def named(self, expected: Any) -> str | None:
-        key = cell_text(expected).casefold()
+        key = group_key(expected).casefold()
         if key not in self._named and key not in _NO_ENTRY:
             raise InputError(
                 f"the index has no entry {expected!r}; leave it empty if none is right"

@@ -7,7 +7,7 @@ from lkb.errors import InputError
 from lkb.io.tables.read import Role, Table, TableOptions, distinct_names, read_table
 from lkb.paths import StrPath
 from sts.search.duplicates import Criteria, NearMiss, Record, find_duplicates
-from sts.search.files import Output
+from sts.search.files import Output, no_text
 from sts.search.rows import ANY_TEXT, named_as_texts, optional_text
 
 _REVIEW_COLUMNS = ["position", "other_position", "text", "other_text", "only_here", "only_there"]
@@ -41,6 +41,8 @@ def _read(path: StrPath, options: TableOptions) -> _Read:
                 records.append(("",) * len(chosen + more))
             cells.append(row.cells)
     compared = [table.columns[at] for at in chosen + more]
+    if records and not any(map(any, records)):
+        table.notes.append(no_text(table))
     if more:
         table.notes[:] = [note for note in table.notes if "--columns chooses others" not in note]
         names = ", ".join(map(repr, compared))

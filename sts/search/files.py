@@ -45,6 +45,10 @@ def listed(index: Index, hits: Sequence[Hit | None]) -> Output:
     return Output(hit_columns(index.columns), iter(rows), [] if rows else ["No match."])
 
 
+def no_text(table: Table) -> str:
+    return f"{table.name}: the column {table.columns[table.positions[TEXT.name]]!r} has no text"
+
+
 class Queries(NamedTuple):
     """A table of queries. A row's query may be empty."""
 
@@ -56,6 +60,8 @@ class Queries(NamedTuple):
     def read(cls, path: StrPath, options: TableOptions) -> "Queries":
         with read_table(path, [TEXT], options) as table:
             read = list(table.checked(lambda t: t and checked_text(t, limit=MAX_QUERY_CHARACTERS)))
+        if read and not any(text for _, text in read):
+            table.notes.append(no_text(table))
         return cls([text or "" for _, text in read], [row.cells for row, _ in read], table)
 
     def beside(self, index: Index, found: Iterator[Sequence[Hit | None]]) -> Output:

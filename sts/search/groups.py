@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from sts.search.nearest import Vectors, unit
-from sts.search.rows import Strings
+from sts.search.rows import Strings, group_key
 
 # The examples are few, so their scatter is shrunk towards a sphere, and never counts for more
 # than this many of them.
@@ -17,7 +17,7 @@ class Groups:
     def __init__(self, labels: Strings, vectors: Vectors | None) -> None:
         """A row without a label is a group of its own."""
         numbers: dict[str | int, int] = {}
-        keys = (label or row for row, label in enumerate(labels.each()))
+        keys = (group_key(label) or row for row, label in enumerate(labels.each()))
         self.of_row = np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)
         self.size, self._vectors = len(numbers), vectors
         self._order = self.of_row.argsort(kind="stable")

@@ -12,7 +12,6 @@ import numpy as np
 
 from lkb import KnowledgeBase
 from lkb.errors import InputError, LimitError, warn
-from lkb.io.tables.roles import cell_text
 from lkb.io.tables.source import TableOptions
 from lkb.paths import StrPath
 from sts.datasets.checks import checked_text
@@ -26,7 +25,7 @@ from sts.search.differences import Comparer, comparer_for
 from sts.search.expansion import Expander
 from sts.search.ranking import fitted, ranked
 from sts.search.retrieval import Candidates, Collection
-from sts.search.rows import Hit, Row, Rows, column_named, file_rows, split_rows
+from sts.search.rows import Hit, Row, Rows, column_named, file_rows, group_key, split_rows
 
 DEFAULT_RERANKER = "accurate"
 MAX_QUERY_CHARACTERS, MAX_HITS = 5_000, 10_000
@@ -256,10 +255,8 @@ class Index:
             listed = positions if isinstance(positions, Iterable) else [positions]
             gone, old = set(map(self._position, listed)), Contents.joined(self._parts)
             if group is not None:
-                wanted = cell_text(group)
-                found = [
-                    n for n, label in enumerate(old.labels.each()) if label and label == wanted
-                ]
+                wanted, labels = group_key(group), map(group_key, old.labels.each())
+                found = [n for n, label in enumerate(labels) if label and label == wanted]
                 if not found:
                     raise InputError(f"the index has no group {group!r}")
                 gone.update(found)

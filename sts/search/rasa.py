@@ -1,6 +1,7 @@
 """Reading Rasa's training data, in YAML or in the Markdown of Rasa 1, as rows of intents."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -53,6 +54,9 @@ def _from_yaml(text: str, name: str) -> Iterator[Row]:
                 said = [each.get("text") for each in responses.get(f"utter_{intent}", ())]
                 answer = next((one for one in said if isinstance(one, str)), None)
                 yield from (_row(one, intent, answer) for one in _examples(block.get("examples")))
+    except yaml.MarkedYAMLError as error:
+        place = f"{name}, line {error.problem_mark.line + 1}" if error.problem_mark else name
+        raise InputError(f"{place}: not valid YAML: {error.problem}") from None
     except yaml.YAMLError as error:
         raise InputError(f"{name} is not valid YAML: {' '.join(str(error).split())}") from None
     except (AttributeError, KeyError, TypeError, RecursionError):
@@ -64,7 +68,7 @@ def rasa_rows(path: StrPath, options: TableOptions) -> list[Row] | None:
     if (ending := Path(path).suffix.lower()) not in _YAML + _MARKDOWN:
         return None
     with open_source(path, options.encoding) as source:
-        text = "".join(source.pieces())
+        text = unicodedata.normalize("NFC", "".join(source.pieces()))
         if ending in _YAML:
             return [row for row in _from_yaml(text, source.name) if row[0]]
     return [row for row in _from_markdown(text) if row[0]] or None

@@ -1,6 +1,7 @@
 """The user's rows: a text with its other columns, kept compactly."""
 
 import json
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -93,6 +94,11 @@ class Strings(NamedTuple):
 def parse_fields(stored: str) -> dict[str, Any]:
     """NaN, which is how pandas marks an empty cell, comes back as None."""
     return json.loads(stored, parse_constant=lambda _: None) if stored else {}
+
+
+def group_key(label: Any) -> str:
+    """Return a group's name in one form, however its accents and spaces were saved."""
+    return unicodedata.normalize("NFC", " ".join(cell_text(label).split()))
 
 
 def _text_column(names: list[Any], column: str | None) -> Any:

@@ -3,10 +3,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import sts
+from lkb.errors import TableError
 from lkb.io.tables.read import TableOptions
-from sts.search.files import index_files
+from sts.search.calibration import calibrate
+from sts.search.files import Queries, index_files
+from sts.search.rasa import rasa_rows
 from tests.scoring.sts_command import run_sts, sts_json
 from tests.search.conftest import BANK
+from tests.tables.test_read import workbook
 
 TICKETS = (
     "id;texto;group\n007;O carro avariou.;=a\n2;;b\n3;Onde fica o banco?;c\n4;o CARRO avariou;d\n"
@@ -160,3 +164,74 @@ def test_join_keeps_every_row_and_adds_the_others_columns(tiny_db, tmp_path):
     ]
     hits = sts.join([row["descricao"] for row in rows], [rows[0]["match"]], kb=tiny_db)
     assert [hit and hit.position for hit in hits] == [0, None, None]
+
+
+PRODUCTS = (
+    "sku,produto,preço\n042,Capa de cor preta,9.9\n043,Carro de corrida,12\n044,Mala azul,5\n"
+)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "# Exportado: ontem\n# Origem: loja\n" + PRODUCTS,
+        "Catálogo\n\n" + PRODUCTS,
+        "Artigo,,Valores\n" + PRODUCTS,
+        f"```csv\n{PRODUCTS}```\n",
+        PRODUCTS.replace(",", ", "),
+    ],
+)
+def test_a_table_with_headers_of_its_own_is_not_taken_for_a_list(saved, tmp_path):
+    (path := tmp_path / "produtos.csv").write_text(saved, "utf-8")
+    read = Queries.read(path, TableOptions())
+    assert read.texts == ["Capa de cor preta", "Carro de corrida", "Mala azul"]
+    assert read.table.columns == ["sku", "produto", "preço"]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["Cabo de rede azul", "Cabo de 1,5 m", "Cabo de 2,5 m", "Cabo de 3,5 m"],
+        ["Rua do Sol, 12", "Rua da Lua, 7", "Largo do Mar, 3"],
+        ["Bom dia a todos", "Olá, quero ajuda", "Sim, quero", "Não, obrigado"],
+    ],
+)
+def test_a_list_with_commas_is_not_taken_for_a_table(texts, tmp_path):
+    (path := tmp_path / "lista.csv").write_text("\n".join(texts), "utf-8")
+    assert Queries.read(path, TableOptions()).texts == texts
+
+
+def test_a_few_notes_on_another_sheet_are_not_taken_for_the_texts(tmp_path):
+    texts = ["Onde fica o banco?", "O carro avariou.", "Quero pagar a coima.", "Perdi o cartão."]
+    notes = [["Exportado da loja"], ["Revisto em março"], ["Não mudar a ordem"]]
+    (path := tmp_path / "t.xlsx").write_bytes(
+        workbook(Notas=notes, Dados=[[text] for text in ["pergunta", *texts]])
+    )
+    assert Queries.read(path, TableOptions()).texts == texts
+    path.write_bytes(workbook(Lista=[[text] for text in texts], Exemplo=[["pergunta"], texts[:1]]))
+    with pytest.raises(TableError, match="several sheets"):
+        Queries.read(path, TableOptions())
+
+
+def test_a_group_is_the_same_however_its_accents_were_saved(tiny_kb, tmp_path):
+    composed, decomposed = "horário", "hora\u0301rio"
+    rows = [("Quando abre a loja?", composed), ("A que horas abre?", decomposed)]
+    rows = [{"text": text, "intent": intent} for text, intent in rows]
+    index = sts.Index(rows, group="intent", kb=tiny_kb, rerank=None)
+    assert len(index.search("quando abre")) == 1
+    assert calibrate(index, [("quando abre a loja", decomposed)]).accuracy == 1
+    assert index.remove(group=composed) == 2
+    (path := tmp_path / "nlu.yml").write_text(
+        f"nlu:\n- intent: {decomposed}\n  examples: [Quando abre]\n"
+        f"responses:\n  utter_{composed}:\n  - text: Às nove.\n",
+        "utf-8",
+    )
+    assert rasa_rows(path, TableOptions())[0][1] == {"intent": composed, "answer": "Às nove."}
+
+
+def test_a_column_that_lost_its_texts_is_said(tickets, tiny_db, tmp_path):
+    (lost := tmp_path / "lost.csv").write_text("id,texto\n1,\n2,\n")
+    for command in (["dedupe", lost], ["join", lost, tickets]):
+        assert "the column 'texto' has no text" in run_sts(*command, db=tiny_db).stderr
+    result = run_sts("join", tickets, lost, db=tiny_db)
+    assert (result.exit_code, "has no text to match with" in result.stderr) == (1, True)

@@ -4,7 +4,7 @@ import click
 
 from lkb.cli.options import database_option, format_option
 from lkb.cli.table_options import table_options
-from sts.cli.searching import open_index, print_hits, queries_option, rerank_option
+from sts.cli.searching import print_hits, queries_option, rerank_option
 
 if TYPE_CHECKING:
     from lkb.io.tables.source import TableOptions
@@ -33,9 +33,12 @@ def command(
     table: "TableOptions",
 ) -> None:
     """Give the entry of the index in DIR that answers QUERY, or nothing if none does."""
-    if (query is None) == (queries is None):
-        raise click.UsageError("give one query in quotes, or --queries FILE")
-    opened = open_index(index, rerank)
     print_hits(
-        opened, lambda text: [opened.answer(text, threshold)], query, queries, table, output_format
+        index,
+        rerank,
+        lambda opened, text: [opened.answer(text, threshold)],
+        query,
+        queries,
+        table,
+        output_format,
     )

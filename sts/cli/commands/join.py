@@ -5,6 +5,7 @@ import click
 from lkb.cli.options import chosen_database, database_option
 from lkb.cli.output import note
 from lkb.cli.table_options import table_options
+from lkb.errors import InputError
 from sts.cli.outputs import check_output, deliver, output_options
 from sts.cli.searching import rerank_option
 
@@ -50,6 +51,8 @@ def command(
     index = Index(kb=chosen_database(), rerank=None if rerank == "none" else rerank)
     options = table._replace(columns=table.columns[-1:], sheet=right_sheet)
     index.add_file(right, options, show_progress=True, say=note)
+    if not len(index):
+        raise InputError(f"{right} has no text to match with")
     hits = list(best_matches(index, track(queries.texts, "Matching"), threshold))
     found = queries.beside(index, ([hit] for hit in hits))
     deliver(found.rows, found.columns, out, output_format, found.arrow_types, found.like)

@@ -4,7 +4,7 @@ import click
 
 from lkb.cli.options import database_option, format_option
 from lkb.cli.table_options import table_options
-from sts.cli.searching import open_index, print_hits, queries_option, rerank_option
+from sts.cli.searching import print_hits, queries_option, rerank_option
 
 if TYPE_CHECKING:
     from lkb.io.tables.source import TableOptions
@@ -33,12 +33,10 @@ def command(
     table: "TableOptions",
 ) -> None:
     """List the entries of the index in DIR that ask or say the same as QUERY, best first."""
-    if (query is None) == (queries is None):
-        raise click.UsageError("give one query in quotes, or --queries FILE")
-    opened = open_index(index, rerank)
     print_hits(
-        opened,
-        lambda text: opened.search(text, limit, threshold),
+        index,
+        rerank,
+        lambda opened, text: opened.search(text, limit, threshold),
         query,
         queries,
         table,

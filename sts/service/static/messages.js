@@ -18,6 +18,7 @@ addMessages([
 
   [/^upload\S* is empty/, "O ficheiro está vazio.", "The file is empty."],
   [/^upload\S*: (\d+),?(\d*) rows skipped/, "Ao todo, foram ignoradas $1$2 linhas.", "In all, $1$2 rows were skipped."],
+  [/^upload\S*: the column (.*) has no text/s, "A coluna $1 não tem texto.", "The column $1 has no text."],
   [/^skipped as a title/, "Foi ignorada, por parecer um título."],
   [/^a cell is outside the table/, "Há uma célula fora da tabela, que foi ignorada."],
   [/^upload\S* is not UTF-8; read as (.*)/, "O ficheiro não está em UTF-8, e foi lido como $1.", "The file is not UTF-8, and was read as $1."],
