@@ -3,6 +3,7 @@
 import importlib
 import os
 import tempfile
+import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import click
 
 import lkb
 from benchmarks.harness import Context, Result
+from lkb.errors import InputWarning
 
 AREAS = (
     *("lexicon", "words", "text", "senses", "exports"),
@@ -64,6 +66,7 @@ def _rows(results: Iterable[Result]) -> Iterator[list[str]]:
 @click.argument("areas", nargs=-1, type=click.Choice(AREAS))
 @click.option("--db", type=click.Path(exists=True, path_type=Path), help="A built full network.")
 def main(data_dir: Path, areas: tuple[str, ...], db: Path | None) -> None:
+    warnings.simplefilter("ignore", InputWarning)
     with tempfile.TemporaryDirectory() as folder:
         database = (db or Path(folder, "lkb.db")).resolve()
         if not db:

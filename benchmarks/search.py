@@ -9,19 +9,11 @@ from pathlib import Path
 import lkb
 import sts
 from benchmarks.harness import Context, Result, python_process, timed
+from benchmarks.texts import real_sentences
 
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 SIZES = (10_000, 1_000_000)
 _ENCODED, _QUERIES, _BESIDE_BM25S = 1000, 200, 18_000
-
-
-def real_sentences(data: Path) -> list[str]:
-    """Return the distinct sentences of the corpora's train and dev splits, shuffled."""
-    files = [*data.glob("assin/*.xml"), *data.glob("stsb/*-pt-*.csv"), *data.glob("inferbr/*.csv")]
-    pairs = sts.read_labelled(*sorted(file for file in files if "test" not in file.name)).pairs
-    sentences = sorted({" ".join(text.split()) for pair in pairs for text in pair})
-    random.Random(0).shuffle(sentences)
-    return sentences
 
 
 def with_definitions(sentences: list[str], size: int) -> list[str]:

@@ -14,7 +14,8 @@ import numpy as np
 from rapidfuzz import fuzz, process, utils
 
 import sts
-from benchmarks.search import real_sentences, with_definitions
+from benchmarks.search import with_definitions
+from benchmarks.texts import real_sentences
 from lkb.paths import DATA
 from sts.alignment.embedding import Embedder
 
