@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from lkb.graph.variety import parse_variety
 from lkb.knowledge_base import checked_count
 from sts.datasets.checks import checked_pair
+from sts.models.systems import DEFAULT_MODEL
 from sts.network import Network, open_network
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ def augment(
     which a synonym stands for a word.
     """
     from lkb.context.rewording import rewordings
-    from sts.models.loading import load
+    from sts.models.loading import scorer_for
 
     network, most = open_network(kb), checked_count("limit", limit) or 0
     text = checked_pair(text, text)[0]
@@ -38,7 +39,7 @@ def augment(
     while batch := list(islice(found, most - len(kept))):
         doubtful = [one.text for one in batch if one.is_lexical]
         if doubtful:
-            model = model or load(kb=network)
+            model = scorer_for(model or DEFAULT_MODEL, network)
         scores = model.score_pairs([(text, new) for new in doubtful]) if model and doubtful else ()
         wrong = {new for new, score in zip(doubtful, scores, strict=True) if score < _LEAST_SCORE}
         kept += [one.text for one in batch if one.text not in wrong]

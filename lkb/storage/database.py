@@ -24,6 +24,7 @@ _UNACCENTED = (
     f"SELECT DISTINCT unaccented, {_ENTRY} FROM {_SPELLINGS} "
     "WHERE unaccented IS NOT NULL AND unaccented IN ({}) ORDER BY id"
 )
+_WORDS = "SELECT group_concat(word, ?) FROM (SELECT word FROM word ORDER BY id)"
 _ANALYSED_ENTRIES = "SELECT words, entries FROM analysis WHERE form = ?"
 _ANALYSED_LEMMAS = "SELECT lemmas FROM analysis WHERE form = ? AND lemmas IS NOT NULL"
 _ANSWERS, _DOUBTFUL = (
@@ -123,7 +124,9 @@ class Tables:
 
     @cached_property
     def words(self) -> list[str]:
-        return [word for (word,) in self.rows("SELECT word FROM word ORDER BY id")]
+        # One text is read much faster than a row for each word.
+        [(joined,)] = self.rows(_WORDS, (layout.WORD_SEPARATOR,))
+        return str(joined).split(layout.WORD_SEPARATOR) if joined else []
 
     def word_columns(self) -> WordColumns:
         names = "noun_votes, verb_votes, adjective_votes, adverb_votes, votes, headword, labels"

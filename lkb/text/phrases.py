@@ -15,15 +15,9 @@ class PhraseMatch(NamedTuple, Generic[Value]):
 
 
 class Phrases(Generic[Value]):
-    """Phrases, each with a value. A word matches by its form or by its lemma.
+    """Phrases, each with a value. A word matches by its form or by its lemma."""
 
-    With `first_inflects`, only a phrase's first word may match by its lemma: levou a cabo.
-    """
-
-    def __init__(
-        self, entries: Iterable[tuple[Phrase, Value]], first_inflects: bool = False
-    ) -> None:
-        self._first_inflects = first_inflects
+    def __init__(self, entries: Iterable[tuple[Phrase, Value]]) -> None:
         # A trie whose nodes are numbers, as the garbage collector would walk nested dicts.
         self._children: list[dict[str, int]] = [{}]
         self._values: dict[int, Value] = {}
@@ -45,7 +39,7 @@ class Phrases(Generic[Value]):
             if self._has_single_words:
                 starts += compress(count(), map(self._children[0].__contains__, firsts))
                 continue
-            for seconds in (forms,) if self._first_inflects or lemmas is forms else (forms, lemmas):
+            for seconds in (forms,) if lemmas is forms else (forms, lemmas):
                 pairs = zip(firsts, seconds[1:], strict=False)
                 starts += compress(count(), map(self._openings.__contains__, pairs))
         return starts and sorted(set(starts))
@@ -59,9 +53,8 @@ class Phrases(Generic[Value]):
             nodes, end = [0], start
             while nodes and end < len(forms):
                 form, lemma = forms[end], lemmas[end]
-                inflects = lemma != form and (end == start or not self._first_inflects)
                 end, parents, nodes = end + 1, nodes, []
-                for word in (form, lemma) if inflects else (form,):
+                for word in (form, lemma) if lemma != form else (form,):
                     for parent in parents:
                         if (node := self._children[parent].get(word)) is not None:
                             nodes.append(node)

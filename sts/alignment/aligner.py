@@ -1,7 +1,9 @@
 """From a pair of texts to the two lists of words that a model compares."""
 
+from collections.abc import Hashable
 from operator import attrgetter
 from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
 
 from sts.alignment.equivalents import Equivalents, with_accents, without_typos
 from sts.alignment.format1 import Format1Reader
@@ -20,16 +22,12 @@ class Aligner:
 
     def __init__(self, lexicon: Lexicon, kb: "KnowledgeBase | None") -> None:
         self.lexicon, kind = lexicon, Format1Reader if lexicon.real_words is None else WordReader
-        self._made_for = kb, None if kb is None else kb.revision
         self.links = None if kb is None else Links(kb, kind.function_words, not kind.is_format_1)
         if self.links is None:
             self.reader = kind(lexicon)
         else:
             self.reader = kind(lexicon, self.links.lemmas, self.links.node)
         self.equivalents = Equivalents(self.reader, kb)
-
-    def holds_for(self, kb: "KnowledgeBase | None") -> bool:
-        return self._made_for == (kb, None if kb is None else kb.revision)
 
     def _accented(self, words: list[Word], other: list[Word]) -> list[Word]:
         bare = not all(word.text.isascii() for word in words)
@@ -48,3 +46,14 @@ class Aligner:
         if any(map(_SUSPECT, second)):
             second = without_typos(second, first, self.reader)
         return first, second
+
+
+_in_use = WeakValueDictionary[Hashable, Aligner]()
+
+
+def aligner_for(lexicon: Lexicon, kb: "KnowledgeBase | None") -> Aligner:
+    """Return one for the network as it is now. It is costly, so all who need it share it."""
+    key = lexicon, kb, None if kb is None else kb.revision
+    if (aligner := _in_use.get(key)) is None:
+        aligner = _in_use[key] = Aligner(lexicon, kb)
+    return aligner

@@ -7,6 +7,7 @@ import numpy as np
 
 from sts.alignment.links import LINK_KINDS, Links
 from sts.alignment.matching import edges_between
+from sts.alignment.multiwords import LONGEST
 from sts.alignment.words import NO_NODE, RECORD, Word, WordPair
 
 SAME_FORM, SAME_LEMMA, SAME_STEM, TRIGRAMS, FIRST_LINK = range(5)
@@ -52,17 +53,18 @@ def similar_sizes(
 
 
 def _records(texts: Sequence[list[Word]], links: Links | None, step: int | None) -> np.ndarray:
-    width = _padded(max(map(len, texts)), step)
+    # One more place of padding keeps a multiword from running on into the next text.
+    width = _padded(max(map(len, texts)), step) + 1
     parts: list[bytes] = []
     for words in texts:
         parts += [word.record for word in words]
         parts.append(_PADDING_BYTES * (width - len(words)))
-    table = np.frombuffer(bytearray().join(parts), RECORD).reshape(len(texts), width)
+    table = np.frombuffer(bytearray().join(parts), RECORD)
     if links is not None:
-        for row, words in enumerate(texts):
-            for start, end, node in links.multiwords(words):
-                table["nodes"][row, start:end, 2] = node
-    return table
+        starts, sizes, nodes = links.multiwords.find(table)
+        inside = np.arange(LONGEST) < sizes[:, None]
+        table["nodes"][(starts[:, None] + np.arange(LONGEST))[inside], 2] = nodes.repeat(sizes)
+    return table.reshape(len(texts), width)[:, :-1]
 
 
 def compare_words(a: np.ndarray, b: np.ndarray, channels: int = FIRST_LINK) -> np.ndarray:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lkb.relations import ANTONYM, BY_CODE, HYPERNYM, HYPONYM, SYNONYM
-from lkb.text.phrases import PhraseMatch, Phrases
-from sts.alignment.words import NO_NODE, Word, lemmas, spellings
+from sts.alignment.multiwords import Multiwords
+from sts.alignment.words import NO_NODE
 
 if TYPE_CHECKING:
     from lkb import KnowledgeBase
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 LINK_KINDS = ("synonym", "antonym", "hypernym", "hyponym", "other")
 _KIND_OF_RELATION = np.full(max(BY_CODE) + 1, len(LINK_KINDS) - 1)
 _KIND_OF_RELATION[[SYNONYM, ANTONYM, HYPERNYM, HYPONYM]] = range(4)
-_LONGEST_WORD, _LONGEST_MULTIWORD, _REMEMBERED_PAIRS = 60, 4, 1000
+_LONGEST_WORD, _REMEMBERED_PAIRS = 60, 1000
 _CORE_STRENGTH = 0.9
 
 
@@ -34,18 +34,11 @@ class Links:
         self.words = kb.words()
         self._nodes = dict(zip(self.words, range(len(self.words)), strict=True))
         linked = (np.diff(self.adjacency.starts) > 0).tolist()
-        phrases = (
-            (tuple(word.replace("-", " ").split()), node)
-            for node, word in reversed(list(enumerate(self.words)))
+        self.multiwords = Multiwords(
+            (parts, node)
+            for node, word in enumerate(self.words)
             if (" " in word or "-" in word) and linked[node]
-        )
-        self._multiwords = Phrases(
-            (
-                (parts, node)
-                for parts, node in phrases
-                if 2 <= len(parts) <= _LONGEST_MULTIWORD and not function_words.issuperset(parts)
-            ),
-            first_inflects=True,
+            if not function_words.issuperset(parts := word.replace("-", " ").split())
         )
         self.between = lru_cache(_REMEMBERED_PAIRS)(kb.between)
 
@@ -55,11 +48,6 @@ class Links:
 
     def node(self, lemma: str) -> int:
         return self._nodes.get(lemma, NO_NODE)
-
-    def multiwords(self, words: list[Word]) -> list[PhraseMatch[int]]:
-        """Return each one's start, end and node, the longest last."""
-        found = self._multiwords.matches(spellings(words), lemmas(words))
-        return sorted(found, key=lambda match: match[1] - match[0]) if len(found) > 1 else found
 
     def describe(self, edges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return each edge's index in LINK_KINDS, and its strength from 0 to 1."""

@@ -17,7 +17,7 @@ from sts.batch.cores import predict_on_cores
 from sts.batch.rows import answer_cells, answer_columns, kept_names
 from sts.datasets.checks import checked_pair
 from sts.datasets.pair_files import FIRST, SECOND
-from sts.models.loading import load
+from sts.models.loading import scorer_for
 from sts.models.scorer import Scorer
 from sts.models.systems import DEFAULT_MODEL
 from sts.network import Network
@@ -108,7 +108,7 @@ def score_frame(
     A Dask frame stays lazy. With a `client`, or a default one, the model, the network and the
     edits go to each worker once, and stay there for later calls.
     """
-    scorer = model if isinstance(model, Scorer) else load(model, kb)
+    scorer = scorer_for(model, kb)
     work = _FrameScorer(scorer, _text_columns(frame, a, b), probabilities, keep_going, jobs)
     if not hasattr(frame, "map_partitions"):
         return work(frame)

@@ -25,11 +25,11 @@ def rerank_option(default: str) -> Callable[[Any], Any]:
     )
 
 
-def open_index(folder: str, rerank: str | None) -> "Index":
+def open_index(folder: str, rerank: str | None, one_off: bool = False) -> "Index":
     from sts.search.index import DEFAULT_RERANKER, Index
 
     model = None if rerank == "none" else rerank or DEFAULT_RERANKER
-    return Index.load(folder, kb=chosen_database(), rerank=model)
+    return Index.load(folder, kb=chosen_database(), rerank=model, one_off=one_off)
 
 
 def print_hits(
@@ -46,7 +46,7 @@ def print_hits(
         raise click.UsageError("give one query in quotes, or --queries FILE")
     from sts.search.files import Queries, listed
 
-    index = open_index(folder, rerank)
+    index = open_index(folder, rerank, one_off=file is None)
     if file is None:
         found = listed(index, find(index, query or ""))
     else:

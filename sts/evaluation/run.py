@@ -5,7 +5,7 @@ from sts.batch.cores import predict_on_cores
 from sts.datasets.checks import checked_pairs
 from sts.datasets.comparison import Answers, Evaluation, compare
 from sts.datasets.labelled_pairs import LabelledPairs
-from sts.models.loading import load
+from sts.models.loading import scorer_for
 from sts.models.scorer import Scorer
 from sts.models.systems import DEFAULT_MODEL
 from sts.models.training import Data, as_dataset
@@ -28,5 +28,5 @@ def evaluate(
     seed: int = 0,
 ) -> Evaluation:
     """Evaluate a model on a labelled file. Several files are taken as one dataset."""
-    scorer, pairs = model if isinstance(model, Scorer) else load(model, kb), as_dataset(data)
+    scorer, pairs = scorer_for(model, kb), as_dataset(data)
     return compare(pairs, model_answers(scorer, pairs), resamples, seed)

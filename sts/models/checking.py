@@ -1,12 +1,10 @@
 """Whether a source supports a claim, contradicts it, or does not state it."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from itertools import chain
 
 import numpy as np
 
-from lkb import KnowledgeBase
 from lkb.errors import LimitError, ModelError
 from lkb.paths import StrPath
 from lkb.text.tokens import sentences
@@ -14,12 +12,12 @@ from sts.alignment.embedding import embed_words
 from sts.alignment.passages import MOST_WORDS, split
 from sts.alignment.words import Word
 from sts.datasets.checks import checked_text
-from sts.models.loading import load
+from sts.models.loading import scorer_for
 from sts.models.scorer import Scorer
 from sts.models.shipped.head import CONTRADICTION, softmax
 from sts.models.shipped.model import FastScorer
-from sts.models.systems import DEFAULT_MODEL, SHIPPED
-from sts.network import Network, open_network
+from sts.models.systems import DEFAULT_MODEL
+from sts.network import Network
 from sts.results import Check
 
 VERDICTS = ("supported", "contradicted", "unsupported")
@@ -33,14 +31,8 @@ _LEAST_SUPPORT = 0.65
 Span = tuple[int, int]
 
 
-@lru_cache(maxsize=2)
-def _shipped(name: str, kb: KnowledgeBase) -> Scorer:
-    return load(name, kb)
-
-
 def _scorer(model: Scorer | StrPath, kb: Network) -> FastScorer:
-    if not isinstance(model, Scorer):
-        model = _shipped(model, open_network(kb)) if model in SHIPPED else load(model, kb)
+    model = scorer_for(model, kb)
     if not isinstance(model, FastScorer) or not model.tells_contradictions:
         raise ModelError(
             "this model cannot tell a contradiction; use fast, accurate or large, "

@@ -3,6 +3,8 @@
 import shutil
 import tempfile
 import weakref
+from functools import lru_cache
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -56,6 +58,16 @@ def load(model: StrPath = DEFAULT_MODEL, kb: Network = None) -> "Scorer":
         else:
             if not _is_replaced(folder, before):
                 return scorer
+
+
+_loaded_once = lru_cache(maxsize=4)(load)
+
+
+def scorer_for(model: "Scorer | StrPath", kb: Network) -> "Scorer":
+    """Take a `model=` argument. Calls share a shipped model; a folder may have changed since."""
+    if not isinstance(model, str | PathLike):
+        return model
+    return _loaded_once(model, open_network(kb)) if model in SHIPPED else load(model, kb)
 
 
 def _read(folder: Path, kb: Network) -> "Scorer":

@@ -21,7 +21,7 @@ from sts.recipe.search_tasks import Task, development
 from sts.results import Predictions
 from sts.search import ranking
 from sts.search.calibration import threshold_for
-from sts.search.differences import Comparer, comparer_for
+from sts.search.differences import Comparer
 from sts.search.retrieval import Candidates, Collection
 
 _RANK_PENALTY, _CHANCE_PENALTY = 3e-4, 2e-4
@@ -188,7 +188,7 @@ def _report(outcomes: list[tuple[str, float, bool, bool]], threshold: float) -> 
 )
 def main(data: Path, quick: bool) -> None:
     models = [load(name) for name in _MODELS]
-    scorers, comparer = list(map(Remembering, models)), comparer_for(models[0].kb, models[0])
+    scorers, comparer = list(map(Remembering, models)), Comparer(models[0].kb)
     by_kind: dict[str, list[Case]] = {}
     for task in development(data):
         for case in _cases(task, models[0]):

@@ -20,11 +20,9 @@ from lkb.morphology.varieties import exclusive_words, variety_pairs
 from lkb.pos import ADJECTIVE
 from lkb.relations import BY_CODE, BY_NAME, SYNONYM
 from lkb.text.reader import QUESTION
-from sts.alignment.aligner import Aligner
+from sts.alignment.aligner import aligner_for
 from sts.alignment.lexicon import MODELS, load_lexicon
 from sts.alignment.words import FUNCTION_WORDS, Word, WordPair, lemmas, nodes, spellings
-from sts.models.scorer import Scorer
-from sts.models.shipped.model import FastScorer
 from sts.search.courtesy import without_courtesy
 from sts.search.items import Item, is_finite_verb, is_participle, items
 from sts.search.word_order import MOST_MOVED, REVERSED, SCRAMBLED, changes_of_order
@@ -119,11 +117,12 @@ def _markers(a: Item, b: Item) -> int:
 class Comparer:
     """Holds for one revision of the network. Threads may share it."""
 
-    def __init__(self, aligner: Aligner) -> None:
-        self.aligner, self._lexicon = aligner, aligner.lexicon
+    def __init__(self, kb: "KnowledgeBase | None") -> None:
+        self._lexicon = load_lexicon(MODELS / "fast")
+        self.aligner = aligner_for(self._lexicon, kb)
         self.relations = Memo(self._relations, 50_000).__getitem__
         """Returns the network's relations between a pair of words, each with its confidence."""
-        edits = aligner.links.kb.edits() if aligner.links else []
+        edits = [] if kb is None else kb.edits()
         # Equivalents only if the texts are from two countries, as mala and bolsa.
         self._regional = {
             frozenset(pair)
@@ -303,11 +302,3 @@ class Comparer:
         """Whether they are one adjective or participle in two genders."""
         adjectives = all(w.pos & ADJECTIVE or is_participle(w) for w in (a, b))
         return adjectives and a.text.rstrip("aos") == b.text.rstrip("aos")
-
-
-def comparer_for(kb: "KnowledgeBase | None", scorer: Scorer | None = None) -> Comparer:
-    """An aligner takes time and memory to make, so a shipped model's is used if it will do."""
-    lexicon = load_lexicon(MODELS / "fast")
-    if isinstance(scorer, FastScorer) and scorer.kb is kb and scorer.lexicon is lexicon:
-        return Comparer(scorer.aligner())
-    return Comparer(Aligner(lexicon, kb))

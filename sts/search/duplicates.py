@@ -18,13 +18,13 @@ from sts.alignment.aligner import Aligner
 from sts.alignment.embedding import embed_words, word_weights
 from sts.alignment.words import FUNCTION_WORDS, Word, records, zipf_frequencies
 from sts.datasets.checks import Pair
-from sts.models.loading import load
+from sts.models.loading import scorer_for
 from sts.models.scorer import Scorer
 from sts.network import Network
 from sts.progress import progress_bar
 from sts.results import HIGHEST, LOWEST, PARAPHRASE
 from sts.search.courtesy import without_courtesy
-from sts.search.differences import Comparer, Differences, comparer_for
+from sts.search.differences import Comparer, Differences
 from sts.search.mismatch import conflict
 from sts.search.nearest import MOST_EXACT, Vectors, quantised, unit
 from sts.search.rows import Rows, text_columns
@@ -73,7 +73,7 @@ class _Judge:
             raise InputError(
                 f"threshold is a similarity from 1 to 5, such as 4.5, not {threshold!r}"
             )
-        self.comparer: Comparer = comparer_for(self._scorer.kb, self._scorer)
+        self.comparer = Comparer(self._scorer.kb)
 
     def differences(
         self, first: int, row: int, give_up: bool = False
@@ -307,6 +307,6 @@ def dedupe(
     known = [] if against is None else text_columns(against, column or names)[0]
     if known and rows and len(known[0]) != len(rows[0]):
         raise InputError("give `against` the same columns as the texts")
-    scorer = model if isinstance(model, Scorer) else load(model, kb)
+    scorer = scorer_for(model, kb)
     groups = find_duplicates(known + rows, Criteria(scorer, threshold, loose), len(known)).groups
     return groups if against is None else np.where(groups < len(known), groups, -1)[len(known) :]

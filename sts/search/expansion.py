@@ -10,7 +10,7 @@ from lkb.memo import Memo
 from lkb.relations import ANTONYM, BY_CODE, BY_NAME, SYNONYM
 from lkb.text.phrases import Phrases
 from sts.alignment.links import Links
-from sts.alignment.words import FUNCTION_WORDS, NO_NODE, Word
+from sts.alignment.words import FUNCTION_WORDS, NO_NODE, Word, records
 from sts.search.kernels import wordings
 from sts.search.questions import cues_like
 from sts.search.terms import content_terms, shared_reader, term
@@ -114,7 +114,9 @@ class Expander:
         return found
 
     def expansions(self, words: list[Word]) -> list[Expansion]:
-        phrases = {*self._links.multiwords(words), *self._users_own.matches(_all_terms(words))}
+        starts, sizes, nodes = (a.tolist() for a in self._links.multiwords.find(records(words)))
+        phrases = {(n, n + size, node) for n, size, node in zip(starts, sizes, nodes, strict=True)}
+        phrases.update(self._users_own.matches(_all_terms(words)))
         return [
             *(Expansion(n, n + 1, self._of_word[word]) for n, word in enumerate(words)),
             *(Expansion(start, end, self._of_node[node]) for start, end, node in sorted(phrases)),

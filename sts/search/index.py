@@ -3,7 +3,7 @@
 import copy
 import threading
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
@@ -15,13 +15,12 @@ from lkb.errors import InputError, LimitError, warn
 from lkb.io.tables.source import TableOptions
 from lkb.paths import StrPath
 from sts.datasets.checks import checked_text
-from sts.models.loading import load
+from sts.models.loading import scorer_for
 from sts.models.scorer import Scorer
-from sts.models.systems import SHIPPED
 from sts.network import Network, open_network
 from sts.search import rasa, storage
 from sts.search.contents import Contents, Settings
-from sts.search.differences import Comparer, comparer_for
+from sts.search.differences import Comparer
 from sts.search.expansion import Expander
 from sts.search.ranking import fitted, ranked
 from sts.search.retrieval import Candidates, Collection
@@ -32,9 +31,6 @@ MAX_QUERY_CHARACTERS, MAX_HITS = 5_000, 10_000
 
 Reranker = Scorer | StrPath | None
 Names = str | Sequence[str]
-
-# Indexes share a shipped model. A user's folder may have changed, so it is read each time.
-_shipped = lru_cache(maxsize=2)(load)
 
 
 def _names(given: Names | None) -> tuple[str, ...]:
@@ -279,15 +275,12 @@ class Index:
 
     @cached_property
     def _scorer(self) -> Scorer | None:
-        chosen = self._rerank
-        if chosen is None or isinstance(chosen, Scorer):
-            return chosen
-        return _shipped(str(chosen), self.kb) if chosen in SHIPPED else load(chosen, self.kb)
+        return None if self._rerank is None else scorer_for(self._rerank, self.kb)
 
     def tools(self) -> tuple[Comparer, Expander]:
         # For the network as it is now. Copies of the index share them.
         if (found := self._tools.get(revision := self.kb.revision)) is None:
-            comparer = comparer_for(self.kb, self._scorer)
+            comparer = Comparer(self.kb)
             assert comparer.aligner.links is not None
             self._tools.clear()
             found = self._tools[revision] = comparer, Expander(comparer.aligner.links)

@@ -21,7 +21,7 @@ from sts.search.retrieval import Candidates, Collection, same_words
 
 WEIGHTS_FILE = DATA / "search.json"
 # The model reads the leaders: at most so many, within so many points of the first.
-_MOST_RERANKED, _WITHIN_REACH = 4, 2.0
+_MOST_RERANKED, _WITHIN_REACH = 2, 2.0
 # The models learned from sentences, and would take seconds over documents.
 _MOST_CHARACTERS_RERANKED = 1000
 # A score of 1 is kept for the query's own words.

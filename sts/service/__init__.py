@@ -15,4 +15,4 @@ def extend(service: Service) -> None:
     service.offers |= {"models": list(models.places), "indexes": list(indexes.places)}
     service.page_parts["sts"] = Path(__file__).parent / "static"
     service.checks += [models.open_chosen, indexes.open_chosen]
-    service.warm_ups.append(models.warm_up)
+    service.warm_ups += models.warm_up, indexes.warm_up

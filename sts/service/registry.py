@@ -69,9 +69,9 @@ class Models(Registry["Scorer"]):
     built_in = (DEFAULT_MODEL, *SHIPPED)
 
     def _open(self, place: str) -> "Scorer":
-        from sts.models.loading import load
+        from sts.models.loading import scorer_for
 
-        return load(place, self._kb)
+        return scorer_for(place, self._kb)
 
     def warm_up(self) -> None:
         self.get(None).explain("O cão corre no parque.", "Um animal anda pelo jardim.")
@@ -84,6 +84,10 @@ class Indexes(Registry["Index"]):
         from sts.search.index import Index
 
         return Index.load(place, kb=self._kb)
+
+    def warm_up(self) -> None:
+        for name in self.places:
+            self.get(name).search("Como posso pedir ajuda?")
 
     def _revision(self, place: str) -> Hashable:
         from sts.search.storage import revision

@@ -4,12 +4,14 @@ import numpy as np
 import pytest
 
 import lkb
+from lkb.text.phrases import Phrases
 from sts.alignment.aligner import Aligner
 from sts.alignment.embedding import Embedder, word_weights
 from sts.alignment.equivalents import same_words
 from sts.alignment.evidence import FIRST_LINK, FULL, SAME_FORM, SAME_LEMMA, gather_evidence
 from sts.alignment.links import LINK_KINDS
-from sts.alignment.words import records, zipf_frequencies
+from sts.alignment.multiwords import Multiwords
+from sts.alignment.words import RECORD, lemmas, records, spellings, zipf_frequencies
 
 
 @pytest.fixture(scope="module")
@@ -88,3 +90,14 @@ def test_a_typo_is_read_as_the_other_texts_word_but_a_word_is_not(embedder, real
     assert same_words(aligner.read("Comprei um pulverizador", "Comprei um puverizador"))
     for a, b in (("barraco", "barraca"), ("maçã", "maca"), ("demarcação", "desmarcação")):
         assert not same_words(aligner.read(f"Falei da {a} ontem", f"Falei da {b} ontem"))
+
+
+def test_multiwords_are_found_as_the_phrase_matcher_finds_them(embedder):
+    entries = [(("abrir", "mão"), 1), (("abrir", "mão", "de"), 2), (("vinho", "tinto"), 3)]
+    words = embedder.read("Vinho tinto? Abriu mão de vinhos tintos, e de vinho tinto")
+    padded = np.concatenate([np.zeros(2, RECORD), records(words), np.zeros(2, RECORD)])
+    starts, sizes, nodes = Multiwords(entries).find(padded)
+    found = set(zip(starts - 2, starts + sizes - 2, nodes, strict=True))
+    assert found == set(Phrases(entries).matches(spellings(words), lemmas(words))) - {(6, 8, 3)}
+    assert len(found) == 4 and sizes.tolist() == sorted(sizes)
+    assert not Multiwords([]).find(padded)[0].size

@@ -11,7 +11,7 @@ from sts.alignment.evidence import similar_sizes
 from sts.alignment.words import WordPair, spellings
 from sts.datasets.checks import Pair
 from sts.models.folder import Manifest
-from sts.models.shipped.encoder import ENCODER, MARKS, MOST_THREADS, PIECES, Encoder
+from sts.models.shipped.encoder import ENCODER, MARKS, MOST_THREADS, PIECES, load_encoder
 from sts.models.shipped.head import Outputs
 from sts.models.shipped.model import FastScorer
 from sts.models.shipped.runtime import in_threads
@@ -33,7 +33,7 @@ class AccurateScorer(FastScorer):
 
     def __init__(self, folder: Path, manifest: Manifest, kb: "KnowledgeBase | None") -> None:
         super().__init__(folder, manifest, kb)
-        self._encoder = Encoder(self._paths[ENCODER].parent)
+        self._encoder = load_encoder(self._paths[ENCODER].parent)
 
     def outputs(
         self,

@@ -12,7 +12,7 @@ from sts.alignment.passages import MOST_WORDS, split
 from sts.alignment.words import WordReader, spellings
 from sts.datasets.checks import checked_text
 from sts.models.folder import read_manifest
-from sts.models.shipped.encoder import MOST_THREADS, Encoder, Text, equal_lengths
+from sts.models.shipped.encoder import MOST_THREADS, Text, equal_lengths, load_encoder
 from sts.models.shipped.runtime import in_threads, open_session
 
 EMBEDDER = "embedder.onnx"
@@ -27,7 +27,7 @@ class SentenceEmbedder:
         folder = models / "accurate"
         read_manifest(folder)
         self.reader = WordReader(load_lexicon(models / "fast"))
-        self._encoder, self._session = Encoder(folder), open_session(folder / EMBEDDER)
+        self._encoder, self._session = load_encoder(folder), open_session(folder / EMBEDDER)
 
     def vectors(self, texts: Sequence[Text]) -> np.ndarray:
         """Return a unit vector for each list of up to MOST_WORDS normal forms."""

@@ -2,11 +2,14 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 
+from lkb.memo import Memo
+from sts.alignment.lexicon import MODELS
 from sts.models.shipped.pieces import Splitter
 from sts.models.shipped.runtime import in_threads, open_session
 
@@ -15,6 +18,7 @@ MARKS = 2
 """The states of a text's start and end come before those of its words."""
 MOST_THREADS = 64
 _ROWS_IN_A_RUN = 320
+_FEW_TEXTS, _REMEMBERED_TEXTS = 4, 256
 
 Text = tuple[str, ...]
 
@@ -39,9 +43,21 @@ class Encoder:
         self._splitter = Splitter(json.loads((folder / PIECES).read_bytes()))
         # Model format 1 takes one text at a time, as it sets its int8 range for each run.
         self._rows = 1 if self._session.get_inputs()[0].shape[0] == 1 else _ROWS_IN_A_RUN
+        self._recent = Memo[Text, np.ndarray](lambda text: self._read([text])[0], _REMEMBERED_TEXTS)
 
     def states(self, texts: Sequence[Text]) -> list[np.ndarray]:
         """Return `word_states` for each text."""
+        if len(texts) > _FEW_TEXTS:
+            return self._read(texts)
+        # A search reads its query to embed it and again to rerank, and its hits recur.
+        in_threads(
+            self._recent.__getitem__,
+            [text for text in texts if text not in self._recent],
+            MOST_THREADS,
+        )
+        return [self._recent[text] for text in texts]
+
+    def _read(self, texts: Sequence[Text]) -> list[np.ndarray]:
         split = list(map(self._splitter.sentence, texts))
 
         def run(group: list[int]) -> list[tuple[int, np.ndarray]]:
@@ -54,3 +70,13 @@ class Encoder:
         groups = list(equal_lengths([len(ids) for ids, _ in split], self._rows))
         found = dict(item for part in in_threads(run, groups, MOST_THREADS) for item in part)
         return [found[n] for n in range(len(texts))]
+
+
+def load_encoder(folder: Path) -> Encoder:
+    """Only the shipped one is shared, as with `load_lexicon`."""
+    return _shipped() if folder == MODELS / "accurate" else Encoder(folder)
+
+
+@cache
+def _shipped() -> Encoder:
+    return Encoder(MODELS / "accurate")

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sts.alignment.aligner import Aligner
+from sts.alignment.aligner import Aligner, aligner_for
 from sts.alignment.equivalents import same_words
 from sts.alignment.evidence import gather_evidence, similar_sizes
 from sts.alignment.lexicon import LEXICON, MODELS, load_lexicon
@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     from sts.models.training import TrainOptions
 
 _FADING_WORDS, _WORTH_A_LOOK = 16, 0.3
-_PAIRS_IN_A_BLOCK = 512
+_PAIRS_IN_A_BLOCK = 1024
 _OPAQUE = attrgetter("opaque")
 
 
@@ -59,7 +59,7 @@ class FastScorer(Scorer):
     batch_size = 4096
     files: tuple[str, ...] = (LEXICON, HEAD)
     cells_per_run = 24_000
-    most_threads = 3  # beyond that they only wait for Python's lock
+    most_threads = 2  # they keep up with the one that reads
     padding_step: int | None = None
     reads_spans = False
 
@@ -75,7 +75,7 @@ class FastScorer(Scorer):
         self._head = open_session(self._paths[HEAD])
         adapted = manifest.settings.get("adapted")
         self.adjustment = Adjustment.of(read_arrays(folder)) if adapted else None
-        self._aligner = Aligner(self.lexicon, kb)
+        self._aligner = aligner_for(self.lexicon, kb)
         self._format_1 = self._aligner.reader.is_format_1
         self.tells_contradictions = not self._format_1
 
@@ -92,9 +92,8 @@ class FastScorer(Scorer):
 
     def aligner(self) -> Aligner:
         """Return the aligner for the network as it is now."""
-        if not self._aligner.holds_for(self.kb):
-            self._aligner = Aligner(self.lexicon, self.kb)
-        return self._aligner
+        aligner = self._aligner = aligner_for(self.lexicon, self.kb)
+        return aligner
 
     def _inputs(self, pairs: list[WordPair], aligner: Aligner, links: bool) -> dict[str, Any]:
         evidence = gather_evidence(pairs, aligner.links if links else None, self.padding_step)

@@ -13,9 +13,6 @@ from lkb.processes import usable_cores
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
 
-# Fewer do not repay starting threads.
-_FEWEST_SHARED_JOBS = 4
-
 
 def open_session(path: Path) -> Any:
     """A session has no threads of its own, so it survives a fork. `in_threads` shares the work."""
@@ -45,8 +42,8 @@ def in_threads(
 ) -> list[Outcome]:
     """Each job starts as soon as `jobs` yields it, so a generator prepares the next meanwhile."""
     remaining = iter(jobs)
-    first = list(islice(remaining, _FEWEST_SHARED_JOBS))
-    if len(first) < _FEWEST_SHARED_JOBS or (threads := min(most_threads, _thread_count())) < 2:
+    first = list(islice(remaining, 2))
+    if len(first) < 2 or (threads := min(most_threads, _thread_count())) < 2:
         return list(map(work, chain(first, remaining)))
     with ThreadPoolExecutor(threads) as pool:
         return list(pool.map(work, chain(first, remaining)))
