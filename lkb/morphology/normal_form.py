@@ -13,7 +13,7 @@ _TYPOGRAPHY = str.maketrans(
     # The soft hyphen, zero-width marks and the BOM come along unseen in pasted text.
     | dict.fromkeys("\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff")
 )
-_COMBINING_MARKS = dict.fromkeys(range(0x300, 0x370))
+_COMBINING_MARKS = re.compile("[\u0300-\u036f]")
 
 
 def normalise(text: str) -> str:
@@ -27,7 +27,7 @@ def unaccented(text: str) -> str:
     """Return `text` without accents, tildes and cedillas."""
     if text.isascii():
         return text
-    return unicodedata.normalize("NFD", text).translate(_COMBINING_MARKS)
+    return _COMBINING_MARKS.sub("", unicodedata.normalize("NFD", text))
 
 
 def lacks_only_accents(typed: str, word: str) -> bool:

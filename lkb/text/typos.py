@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Set
+from itertools import repeat
 
 from lkb.morphology.lists import word_pairs
 from lkb.text.tokens import stem
@@ -25,16 +26,17 @@ _SHORTEST, _SHORTEST_NAME, _LONGEST = 6, 9, 24
 MOST_EDITS = 3
 """No typo is further from its word than aum is from ão."""
 # On the Zipf scale. Brands and names that no dictionary lists are at least this common.
-_COMMON, _MARGIN = 3.0, 1.8
+COMMON, _MARGIN = 3.0, 1.8
 
 
-def _intended(form: str) -> list[tuple[float, set[str]]]:
+def _intended(form: str) -> list[tuple[float, list[str]]]:
     """Return how likely each kind of typo is, as a log10, and what `form` would be one for."""
     # Another first letter is more often another word, and another last one another form.
     cuts = [(form[:place], form[place], form[place + 1 :]) for place in range(1, len(form))]
     stray = [head + tail for head, _, tail in cuts[:-1]]
     wrong = [head + key + tail for head, typed, tail in cuts[:-1] for key in _BESIDE.get(typed, "")]
-    lost = [head + letter + after + tail for head, after, tail in cuts for letter in _LETTERS]
+    halves = [(head, after + tail) for head, after, tail in cuts]
+    lost = [word for half in halves for word in map(str.join, _LETTERS, repeat(half))]
     swapped = [head[:-1] + letter + head[-1] + tail for head, letter, tail in cuts]
     heard = [
         form[:place] + meant + form[place + len(typed) :]
@@ -45,14 +47,14 @@ def _intended(form: str) -> list[tuple[float, set[str]]]:
     ]
     doubled = [head + letter * (1 + (letter != head[-1])) + tail for head, letter, tail in cuts]
     doubled += [head + tail for head, letter, tail in cuts if letter == head[-1]]
-    return [(0, {*stray, *wrong}), (1, {*lost}), (1.2, {*swapped, *heard}), (2, {*doubled})]
+    return [(0, stray + wrong), (1, lost), (1.2, swapped + heard), (2, doubled)]
 
 
 class Speller:
     def __init__(
         self, forms: Set[str], zipf: Callable[[str], float], is_word: Callable[[str], bool]
     ) -> None:
-        """`zipf` says how common each of `forms` is, and is 0 for any other."""
+        """`forms` has every form whose `zipf` is COMMON or more. An unknown one has 0."""
         self._forms, self._zipf, self._is_word = forms, zipf, is_word
 
     def unstretched(self, form: str) -> str:
@@ -74,15 +76,15 @@ class Speller:
         if not (_SHORTEST_NAME if may_be_name else _SHORTEST) <= len(form) <= _LONGEST:
             return form
         seen = self._zipf(form)
-        if seen >= _COMMON or (seen and may_be_name) or self._is_word(form):
+        if seen >= COMMON or (seen and may_be_name) or self._is_word(form):
             return form
-        least, meant = max(_COMMON, seen + _MARGIN), self.intended(form, self._forms)
+        least, meant = max(COMMON, seen + _MARGIN), self.intended(form, self._forms)
         near = [word for word in meant if self._zipf(word) >= least]
         return max(near, key=lambda word: (self._zipf(word) + meant[word], word), default=form)
 
     def intended(self, form: str, among: Set[str]) -> dict[str, float]:
         """Return the words `among` that `form` may be a typo for, with how likely each typo is."""
-        found = {word: odds for odds, words in _intended(form) for word in among & words}
+        found = {word: odds for odds, words in _intended(form) for word in words if word in among}
         # No list has every derivative, such as desmarcação. So no letter is added to or
         # taken from one, unless it is doubled.
         likely = {word: odds for word, odds in found.items() if odds > 1}

@@ -67,9 +67,11 @@ def _records(texts: Sequence[list[Word]], links: Links | None, step: int | None)
     return table.reshape(len(texts), width)[:, :-1]
 
 
-def compare_words(a: np.ndarray, b: np.ndarray, channels: int = FIRST_LINK) -> np.ndarray:
-    """Return the cells for two tables of records by pair and word, with no links in them."""
-    cells = np.zeros((channels, len(a), a.shape[1], b.shape[1]), np.uint8)
+def gather_evidence(
+    pairs: Sequence[WordPair], links: Links | None, step: int | None = None
+) -> Evidence:
+    a, b = (_records(texts, links, step) for texts in zip(*pairs, strict=True))
+    cells = np.zeros((CHANNELS, len(pairs), a.shape[1], b.shape[1]), np.uint8)
 
     def equal(of_a: np.ndarray, of_b: np.ndarray) -> np.ndarray:
         return np.asarray(of_a[:, :, None] == np.ascontiguousarray(of_b)[:, None, :])
@@ -91,22 +93,16 @@ def compare_words(a: np.ndarray, b: np.ndarray, channels: int = FIRST_LINK) -> n
     shared *= (np.float32(FULL) / np.bitwise_count(bits_a).clip(1))[:, :, None]
     shared *= (np.float32(1) / np.bitwise_count(bits_b).clip(1))[:, None, :]
     cells[TRIGRAMS] = shared
-    return cells
 
-
-def gather_evidence(
-    pairs: Sequence[WordPair], links: Links | None, step: int | None = None
-) -> Evidence:
-    a, b = (_records(texts, links, step) for texts in zip(*pairs, strict=True))
-    cells = compare_words(a, b, CHANNELS)
     if links is not None:
-        _add_links(cells, a["nodes"], b["nodes"], links)
+        _add_links(cells, a["nodes"], b["nodes"], same, links)
     return Evidence(a, b, cells)
 
 
-def _add_links(cells: np.ndarray, nodes_a: np.ndarray, nodes_b: np.ndarray, links: Links) -> None:
+def _add_links(
+    cells: np.ndarray, nodes_a: np.ndarray, nodes_b: np.ndarray, same: np.ndarray, links: Links
+) -> None:
     """Look up the words that have no twin in the other text. Links of the rest are mostly noise."""
-    same = cells[SAME_LEMMA]
     open_a = (nodes_a != NO_NODE) & ~same.any(2, keepdims=True)
     open_b = (nodes_b != NO_NODE) & ~same.swapaxes(1, 2).any(2, keepdims=True)
     pair_a, place_a, _ = np.nonzero(open_a)

@@ -3,13 +3,14 @@
 import zlib
 from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
 
 from lkb.errors import ModelError
 from lkb.paths import DATA
+from lkb.text.typos import COMMON
 from sts.arrays import read_arrays, write_arrays
 
 MODELS = DATA / "models"
@@ -38,6 +39,12 @@ class Lexicon:
         """Unit vectors times VECTOR_SCALE, as int8. The forms of a lemma share a row."""
         self.real_words = real_words
         """The sorted CRC-32 of each form that is a word and no typo. Model format 1 has none."""
+
+    @cached_property
+    def common_forms(self) -> frozenset[str]:
+        """What a typo may be corrected to. So small a set is quicker to search than `index`."""
+        common = np.flatnonzero(self.table[:, CENTIZIPF] >= 100 * COMMON)
+        return frozenset(map(self.forms.__getitem__, common.tolist()))
 
     def usual_spelling(self, form: str) -> str:
         index = self.index.get(form)

@@ -101,6 +101,12 @@ def nodes(word: Word) -> list[int]:
     return [node for node in _RECORD.unpack(word.record)[5:7] if node != NO_NODE]
 
 
+def letters_and_vector(word: Word) -> tuple[int, int | None]:
+    """Return a word's trigrams, and its vector's row unless it is a number."""
+    trigrams, *_, row, kind, _, _, _ = _RECORD.unpack(word.record)
+    return trigrams, None if kind == NUMBER else row
+
+
 def are_numbers(table: np.ndarray) -> np.ndarray:
     return np.asarray(table["traits"][..., _KIND] == NUMBER)
 
@@ -142,7 +148,7 @@ class WordReader:
         self.lexicon = lexicon
         self._lemmas_of, self._node_of = lemmas_of, node_of
         self.word = Memo(self._word).__getitem__
-        self.speller = Speller(lexicon.index.keys(), lexicon.zipf, self.is_word)
+        self.speller = Speller(lexicon.common_forms, lexicon.zipf, self.is_word)
         self._reader = Reader(self._usual_spelling, self.speller)
 
     def _usual_spelling(self, form: str) -> str:

@@ -22,7 +22,7 @@ Explained = tuple[tuple[str, ...], tuple[str, ...]]
 class Initials:
     """The first letters of a text's content words, and its words that may be acronyms."""
 
-    def __init__(self, text: str, words: list[Word], terms: list[str]) -> None:
+    def __init__(self, text: str, words: list[Word], terms: Sequence[str]) -> None:
         self.places = [n for n, word in enumerate(words) if word.text not in FUNCTION_WORDS]
         self.terms = tuple([terms[n] for n in self.places])
         self.letters = "".join([name[:1] or " " for name in self.terms])

@@ -20,7 +20,7 @@ _WEIGHTS[[BY_NAME[name].code for name in ("hypernym", "hyponym", "similar-to")]]
 _WEIGHTS[SYNONYM], _WEIGHTS[ANTONYM] = 0.85, 0
 _WEIGHTS[[BY_NAME[name].code for name in ("nominalisation-of", "has-nominalisation")]] = 0.85
 _THROUGH_THE_FAMILY, _BY_CUE = 0.8, 0.8
-_LEAST_WEIGHT, _MOST_NEIGHBOURS = 0.35, 16
+_LEAST_WEIGHT, _MOST_NEIGHBOURS = 0.35, 8
 
 
 class Expansion(NamedTuple):
@@ -104,7 +104,8 @@ class Expander:
                 found[terms] = weight
         return wordings(found.items())
 
-    def _expand(self, word: Word) -> bytes:
+    def _expand(self, form: str) -> bytes:
+        word = shared_reader().word(form)
         found = wordings([((term(cue),), _BY_CUE) for cue in cues_like(word)])
         if word.text not in FUNCTION_WORDS:
             known = word.lemma, word.other_lemma
@@ -118,6 +119,6 @@ class Expander:
         phrases = {(n, n + size, node) for n, size, node in zip(starts, sizes, nodes, strict=True)}
         phrases.update(self._users_own.matches(_all_terms(words)))
         return [
-            *(Expansion(n, n + 1, self._of_word[word]) for n, word in enumerate(words)),
+            *(Expansion(n, n + 1, self._of_word[word.text]) for n, word in enumerate(words)),
             *(Expansion(start, end, self._of_node[node]) for start, end, node in sorted(phrases)),
         ]

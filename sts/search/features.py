@@ -10,16 +10,15 @@ from lkb.kernels import compiled
 from lkb.memo import Memo
 from lkb.text.reader import QUESTION
 from lkb.text.tokens import NEGATIONS
-from sts.alignment.evidence import FULL, SAME_STEM, TRIGRAMS, compare_words
-from sts.alignment.lexicon import NO_VECTOR, VECTOR_SCALE
-from sts.alignment.words import RECORD, Word, are_numbers, spellings
+from sts.alignment.lexicon import VECTOR_SCALE
+from sts.alignment.words import Word, spellings
 from sts.datasets.checks import checked_text
 from sts.search import kernels
 from sts.search.acronyms import Initials
 from sts.search.courtesy import without_courtesy
 from sts.search.postings import Query
 from sts.search.questions import kinds_of
-from sts.search.terms import shared_reader, term
+from sts.search.terms import shared_reader
 
 # `quem está isento` asks what `quem não paga` does.
 _NEGATIVES = NEGATIONS.union(
@@ -30,7 +29,7 @@ _NEGATIVES = NEGATIONS.union(
         for ending in ("o", "a", "os", "as")
     ),
 )
-_WORD_PAIRS_AT_A_TIME, _WORD_PAIRS_FOR_A_TEXT, _FEW_WORD_PAIRS = 2_000_000, 500_000, 20_000
+_WORD_PAIRS_AT_A_TIME, _WORD_PAIRS_FOR_A_TEXT, _FEW_WORD_PAIRS = 2_000_000, 500_000, 10_000
 _kinds = Memo(kinds_of, 20_000).__getitem__
 
 
@@ -40,23 +39,22 @@ class Reading(NamedTuple):
     text: str
     words: list[Word]
     forms: tuple[str, ...]
-    terms: list[str]
-    records: bytes
-    """A RECORD for each word."""
+    terms: tuple[str, ...]
     weighed: bytes
     """A WORD for each word. Its weight is high if it is rare in the index and in the language."""
     negative: bool
     initials: Initials
 
     @classmethod
-    def of(cls, text: str, weigh: Callable[[Word], bytes]) -> "Reading":
+    def of(cls, text: str, weigh: Callable[[str], tuple[str, bytes]]) -> "Reading":
+        """`weigh` gives a form's term and WORD."""
         text = checked_text(text)
         words = without_courtesy(shared_reader().read(text))
         words = [word for word in words if word.text != QUESTION] or words
-        forms, terms = spellings(words), [term(word.lemma) for word in words]
-        records, weighed = b"".join([word.record for word in words]), b"".join(map(weigh, words))
+        forms = spellings(words)
+        terms, packed = zip(*map(weigh, forms), strict=True)
         negative, initials = not _NEGATIVES.isdisjoint(forms), Initials(text, words, terms)
-        return cls(text, words, forms, terms, records, weighed, negative, initials)
+        return cls(text, words, forms, terms, b"".join(packed), negative, initials)
 
     def table(self) -> np.ndarray:
         return np.frombuffer(self.weighed, kernels.WORD)
@@ -69,26 +67,19 @@ class Reading(NamedTuple):
         weights = dict(zip(query.terms, query.table()["weight"], strict=True))
         sums = np.cumsum([0, *(weights.get(name, 0) for name in self.terms)])
         part = slice(start := (sums[size:] - sums[:-size]).argmax(), start + size)
-        return self._replace(
-            forms=self.forms[part],
-            records=np.frombuffer(self.records, RECORD)[part].tobytes(),
-            weighed=self.table()[part].tobytes(),
-        )
+        return self._replace(forms=self.forms[part], weighed=self.table()[part].tobytes())
 
 
 def _measured(query: Reading, said: Query, texts: Sequence[Reading], one_off: bool) -> np.ndarray:
     every = [query, *texts]
-    table = np.frombuffer(b"".join([text.records for text in every]), RECORD)
     words = np.frombuffer(b"".join([text.weighed for text in every]), kernels.WORD)
-    starts, count = np.array([*accumulate([len(text.forms) for text in every])]), len(query.forms)
-    cells = compare_words(table[None, :count], table[None])[:, 0]
-    vectors = shared_reader().lexicon.vectors.take(table["row"], 0) * np.float32(1 / VECTOR_SCALE)
-    kinds = np.where(are_numbers(table), kernels.NUMERAL, table["row"] != NO_VECTOR)
-    alike = cells[SAME_STEM], cells[TRIGRAMS] * np.float32(1 / FULL)
+    starts = np.array([*accumulate([len(text.forms) for text in every])])
+    vectors = shared_reader().lexicon.vectors.take(words["row"], 0, mode="clip")
     features, measure = np.empty((len(kernels.FEATURES), len(texts))), kernels.measure
-    if not one_off or count * len(table) > _FEW_WORD_PAIRS:
-        measure = compiled(measure, kernels.expand, kernels.cosine)
-    measure(words, kinds, vectors, starts, *alike, said.wordings, said.bounds, features)
+    if not one_off or len(query.forms) * len(words) > _FEW_WORD_PAIRS:
+        measure = compiled(measure, *kernels.MEASURE_CALLS)
+    units = vectors * np.float32(1 / VECTOR_SCALE)
+    measure(words, units, starts, said.wordings, said.bounds, features)
     return features
 
 

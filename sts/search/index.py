@@ -4,6 +4,7 @@ import copy
 import threading
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
+from itertools import chain
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
@@ -170,15 +171,19 @@ class Index:
         self, rows: Iterable[Row], settings: Settings, show_progress: bool = False
     ) -> tuple[Contents, Settings, tuple[str, ...]]:
         """Also return the settings and columns that the index would have with these rows."""
-        listed = list(rows)
-        columns = tuple(dict.fromkeys([*self.columns, *(n for _, row in listed for n in row)]))
-        if listed or len(self):
+        # In two lists, as a tuple for each row would keep the garbage collector busy.
+        texts, fields = list[str](), list[dict[str, Any]]()
+        for text, own in rows:
+            texts.append(text)
+            fields.append(own)
+        columns = tuple(dict.fromkeys(chain(self.columns, chain.from_iterable(fields))))
+        if texts or len(self):
             group = settings.group and column_named(settings.group, columns)
             also = tuple(column_named(name, columns) for name in settings.also)
             settings = settings._replace(group=group, also=also)
-        contents = Contents.of(listed, settings)
+        contents = Contents.of(zip(texts, fields, strict=True), settings)
         had_vectors = len(self) and self._parts[-1].has_vectors
-        if listed and (self._rerank is not None or settings.group or had_vectors):
+        if texts and (self._rerank is not None or settings.group or had_vectors):
             contents = contents.embedded(settings, show_progress)
         return contents, settings, columns
 

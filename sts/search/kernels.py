@@ -5,8 +5,20 @@ from collections.abc import Iterable
 
 import numpy as np
 
-WORD = np.dtype([("term", "<i8"), ("weight", "<f8")])
-pack_word = struct.Struct("<qd").pack
+from sts.alignment.lexicon import NO_VECTOR
+
+WORD = np.dtype(
+    [
+        ("term", "<i8"),
+        ("trigrams", "<u8"),
+        ("lemma", "<i8"),
+        ("other_lemma", "<i8"),
+        ("weight", "<f4"),
+        ("row", "<i4"),  # of its vector, or NUMERAL
+    ]
+)
+NUMERAL = -1
+pack_word = struct.Struct("<qQ2qfi").pack
 WORDING = np.dtype([("term", "<i8"), ("weight", "<f4"), ("size", "<i4")])
 """A wording of `size` terms takes that many rows."""
 _pack_wording = struct.Struct("<qfi").pack
@@ -26,9 +38,8 @@ FEATURES = (
 )
 # Two known words that look alike are often different ones, as venda and renda are.
 _BY_VECTOR, _BY_SPELLING_IF_KNOWN, _SHARE_IF_TAKEN = 0.9, 0.5, 0.5
+_SHARE_OF_THE_BEST = 0.35
 _LEAST_COSINE, _LEAST_SPELLING, _SPELLING_RANGE = 0.2, 0.25, 0.45
-UNKNOWN, KNOWN, NUMERAL = range(3)
-"""Whether a word has a vector, or is a number."""
 
 
 def wordings(found: Iterable[tuple[tuple[str, ...], float]]) -> bytes:
@@ -57,15 +68,16 @@ def cover(
     bounds: np.ndarray,
     shares: np.ndarray,
     sums: np.ndarray,
-) -> None:
+) -> np.ndarray:
     """Add up in `sums[t]` the query's share that text t has, and the weight of those terms.
 
     The term with `hashes[n]` is in the texts `rows[starts[n]:starts[n + 1]]`. Word w of the query
     has `shares[w]` of it and the wordings `said[bounds[w]:bounds[w + 1]]`, of which the best that
     a text has counts. Three more sums keep the last word that each text had, and what it added.
+    Returns the texts whose share is a good part of the largest.
     """
     terms, worths, sizes = said["term"], said["weight"], said["size"]
-    numbers = np.empty(len(said), np.int64)
+    numbers, most = np.empty(len(said), np.int64), 0.0
     for word in range(len(shares)):
         at = bounds[word]
         while at < bounds[word + 1] and shares[word]:
@@ -87,29 +99,57 @@ def cover(
                     sums[row, 0] += (worth - sums[row, 3] * again) * shares[word]
                     sums[row, 1] += part - sums[row, 4] * again
                     sums[row, 2], sums[row, 3], sums[row, 4] = word + 1, worth, part
+                    most = max(most, sums[row, 0])
+    leaders, size = np.empty(len(sums), np.int64), 0
+    for text in range(len(sums)):
+        leaders[size] = text
+        size += sums[text, 0] > _SHARE_OF_THE_BEST * most
+    return leaders[:size]
 
 
-def expand(said: np.ndarray, bounds: np.ndarray, terms: np.ndarray, alike: np.ndarray) -> None:
-    """Raise `alike[w, n]` where a text's term n is part of a wording of the query's word w."""
-    wanted, worths, sizes = said["term"], said["weight"], said["size"]
-    # Most wordings are in no text, and one test of these bits tells so.
+def expand(said: np.ndarray, bounds: np.ndarray, words: np.ndarray, alike: np.ndarray) -> None:
+    """Raise `alike[w, n]` where a text's word n is part of a wording of the query's word w."""
+    # Most wordings are in no text, and one look at these flags tells so.
     present = np.zeros(256, np.bool_)
-    for n in range(len(terms)):
-        present[terms[n] & 255] = True
+    for n in range(len(words)):
+        present[words[n]["term"] & 255] = True
     for word in range(len(alike)):
         at = bounds[word] + 1
         while at < bounds[word + 1]:
-            first, at = at, at + sizes[at]
-            found = 0
+            first, at, found = at, at + said[at]["size"], 0
             for place in range(first, at):
-                for n in range(len(terms) if present[wanted[place] & 255] else 0):
-                    if terms[n] == wanted[place]:
+                for n in range(len(words) if present[said[place]["term"] & 255] else 0):
+                    if words[n]["term"] == said[place]["term"]:
                         found += 1
                         break
             for place in range(first, at if found == at - first else first):
-                for n in range(len(terms)):
-                    if terms[n] == wanted[place]:
-                        alike[word, n] = max(alike[word, n], worths[first])
+                for n in range(len(words)):
+                    if words[n]["term"] == said[place]["term"]:
+                        alike[word, n] = max(alike[word, n], said[first]["weight"])
+
+
+def are_same(a: np.void, b: np.void) -> bool:
+    lemmas = a["lemma"] == b["lemma"] or a["lemma"] == b["other_lemma"]
+    return bool(lemmas or a["other_lemma"] == b["lemma"] or a["term"] == b["term"])
+
+
+def bit_count(bits: np.uint64) -> int:
+    count = 0
+    while bits:
+        bits, count = bits & (bits - np.uint64(1)), count + 1
+    return count
+
+
+def likeness(a: np.void, b: np.void, cosine: float) -> float:
+    """Return how alike two words are in their letters or their vectors, up to 1."""
+    if a["row"] == NUMERAL or b["row"] == NUMERAL:
+        return 0.0
+    ours, theirs = a["trigrams"], b["trigrams"]
+    spelling = bit_count(ours & theirs) ** 2 / (bit_count(ours) * bit_count(theirs))
+    letters = min((spelling - _LEAST_SPELLING) / _SPELLING_RANGE, 1.0)
+    if a["row"] != NO_VECTOR and b["row"] != NO_VECTOR:
+        letters *= _BY_SPELLING_IF_KNOWN
+    return max(letters, _BY_VECTOR * min((cosine - _LEAST_COSINE) / (1 - _LEAST_COSINE), 1.0))
 
 
 def cosine(a: np.ndarray, b: np.ndarray) -> float:
@@ -118,75 +158,66 @@ def cosine(a: np.ndarray, b: np.ndarray) -> float:
 
 def measure(
     words: np.ndarray,
-    kinds: np.ndarray,
     vectors: np.ndarray,
     starts: np.ndarray,
-    same: np.ndarray,
-    spelling: np.ndarray,
     said: np.ndarray,
     bounds: np.ndarray,
     features: np.ndarray,
 ) -> None:
     """Write the FEATURES of each text in a column.
 
-    The query's WORDs come first, and text t's are `words[starts[t]:starts[t + 1]]`. `same` and
-    `spelling` compare each word of the query with each of `words`.
+    The query's WORDs come first, and text t's are `words[starts[t]:starts[t + 1]]`.
     """
-    terms, count = words["term"], starts[0]
-    weights, unshared = np.empty(len(words), np.float32), np.empty(len(words), np.float32)
-    for n in range(len(words)):
-        weights[n] = words[n]["weight"]
+    count, weights = starts[0], np.zeros((2, len(words)), np.float32)
+    # The second row keeps only the words that have no twin in the other text.
+    every, unshared = weights[0], weights[1]
     for text in range(len(starts) - 1):
         start, end = starts[text], starts[text + 1]
-        alike, used = np.zeros((count, end - start)), np.zeros(end - start)
         ours, theirs = vectors[:count], vectors[start:end]
+        alike, used = np.zeros((count, end - start)), np.zeros(end - start)
         cosines = ours @ theirs.T
-        expand(said, bounds, terms[start:end], alike)
-        for n in range(end - start):
-            unshared[start + n] = weights[start + n]
+        expand(said, bounds, words[start:end], alike)
+        for j in range(start, end):
+            every[j] = unshared[j] = words[j]["weight"]
         for i in range(count):
-            unshared[i] = weights[i]
+            every[i] = unshared[i] = words[i]["weight"]
             for j in range(start, end):
-                if same[i, j]:
+                if are_same(words[i], words[j]):
                     unshared[i] = unshared[j] = 0
 
         asked = found = rare_asked = rare_found = lacking = in_order = 0.0
         our_number = their_number = False
         for i in range(count):
             best = best_in_order = 0.0
-            for j in range(start, end):
-                value = alike[i, j - start]
-                if kinds[i] != NUMERAL and kinds[j] != NUMERAL:
-                    letters = (spelling[i, j] - _LEAST_SPELLING) / _SPELLING_RANGE
-                    known = kinds[i] == KNOWN and kinds[j] == KNOWN
-                    meaning = (cosines[i, j - start] - _LEAST_COSINE) / (1 - _LEAST_COSINE)
-                    value = max(value, min(letters, 1) * (_BY_SPELLING_IF_KNOWN if known else 1))
-                    value = max(value, min(meaning, 1) * _BY_VECTOR)
+            for n, j in enumerate(range(start, end)):
+                value = max(alike[i, n], likeness(words[i], words[j], cosines[i, n]))
                 # A word that has its twin in the other text less likely stands for anything else.
                 if not (unshared[i] and unshared[j]):
-                    value = 1 if same[i, j] else value * _SHARE_IF_TAKEN
-                alike[i, j - start], best = value, max(best, value)
-                used[j - start] = max(used[j - start], value)
-                if i and j > start:
-                    best_in_order = max(best_in_order, min(value, alike[i - 1, j - start - 1]))
-            weight = weights[i]
+                    value = 1.0 if are_same(words[i], words[j]) else value * _SHARE_IF_TAKEN
+                alike[i, n], best, used[n] = value, max(best, value), max(used[n], value)
+                if i and n:
+                    best_in_order = max(best_in_order, min(value, alike[i - 1, n - 1]))
+            weight = every[i]
             asked, found = asked + weight, found + weight * best
             rare_asked, rare_found = rare_asked + weight**2, rare_found + weight**2 * best
             lacking, in_order = lacking + unshared[i], in_order + best_in_order
-            our_number |= kinds[i] == NUMERAL and unshared[i] > 0
+            our_number |= words[i]["row"] == NUMERAL and unshared[i] > 0
 
         total = covered = rare_total = rare_covered = spare = 0.0
         for j in range(start, end):
-            weight, best = weights[j], used[j - start]
+            weight, best = every[j], used[j - start]
             total, covered, spare = total + weight, covered + weight * best, spare + unshared[j]
             rare_total, rare_covered = rare_total + weight**2, rare_covered + weight**2 * best
-            their_number |= kinds[j] == NUMERAL and unshared[j] > 0
+            their_number |= words[j]["row"] == NUMERAL and unshared[j] > 0
 
         own = features[:, text]
         own[0], own[1] = found / asked, covered / total
         own[2], own[3] = (own[0] * own[1]) ** 0.5, (found + covered) / (asked + total)
         own[4], own[5] = rare_found / rare_asked, rare_covered / rare_total
         own[6], own[7] = 1 - (lacking + spare) / (asked + total), in_order / count
-        own[8] = cosine(weights[:count] @ ours, weights[start:end] @ theirs)
+        own[8] = cosine(every[:count] @ ours, every[start:end] @ theirs)
         own[9] = cosine(unshared[:count] @ ours, unshared[start:end] @ theirs) * lacking / asked
         own[10] = -1.0 * (our_number and their_number)
+
+
+MEASURE_CALLS = expand, are_same, bit_count, likeness, cosine

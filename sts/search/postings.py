@@ -16,13 +16,13 @@ from sts.search.terms import Terms
 _UNSEEN_TEXTS, _RARITY_POWER = 20, 0.8
 _LEAST_LIKENESS, _SHORTEST_PREFIX, _BY_PREFIX = 75, 3, 0.75
 _FEW_POSTINGS = 200_000
-_SHARE_OF_THE_BEST, _TEXT_POWER = 0.35, 0.35
+_TEXT_POWER = 0.35
 
 
 class Query(NamedTuple):
     """A query's word w can be said as the WORDINGs `wordings[bounds[w]:bounds[w + 1]]`."""
 
-    terms: list[str]
+    terms: tuple[str, ...]
     """Each word's own term, which is also its first wording."""
     salience: list[float]
     """0 for a word that is not searched for."""
@@ -36,6 +36,8 @@ class Coverage(NamedTuple):
     of_query: np.ndarray
     matched: np.ndarray
     totals: np.ndarray
+    leaders: np.ndarray
+    """The texts that have a good part of the most that any has of the query."""
 
     def of_text(self, rows: np.ndarray) -> np.ndarray:
         return np.asarray(np.minimum(self.matched[rows] / self.totals[rows], 1))
@@ -44,13 +46,9 @@ class Coverage(NamedTuple):
         return np.asarray(self.of_query[rows] * self.of_text(rows) ** _TEXT_POWER)
 
     def best(self, count: int) -> np.ndarray:
-        shares = self.of_query
-        rows = (shares > _SHARE_OF_THE_BEST * shares.max()).nonzero()[0]
-        return (
-            rows[largest(self.scores(rows), count)]
-            if len(rows) >= count
-            else largest(shares, count)
-        )
+        if len(rows := self.leaders) < count:
+            return largest(self.of_query, count)
+        return np.asarray(rows[largest(self.scores(rows), count)])
 
 
 class Postings:
@@ -109,5 +107,5 @@ class Postings:
         sums, cover = np.zeros((self._size, 5), np.float32), kernels.cover
         if not one_off or len(self._tables[-1]) > _FEW_POSTINGS:
             cover = compiled(cover, kernels.place_of)
-        cover(*self._tables, query.wordings, query.bounds, shares / shares.sum(), sums)
-        return Coverage(sums[:, 0].copy(), sums[:, 1], self._totals)
+        leaders = cover(*self._tables, query.wordings, query.bounds, shares / shares.sum(), sums)
+        return Coverage(sums[:, 0], sums[:, 1], self._totals, leaders)

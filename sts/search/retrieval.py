@@ -10,7 +10,7 @@ import numpy as np
 from lkb.memo import Memo
 from lkb.morphology.normal_form import unaccented
 from lkb.text.tokens import sentences
-from sts.alignment.words import Word
+from sts.alignment.words import Word, letters_and_vector
 from sts.search import kernels
 from sts.search.acronyms import acronym_expansions
 from sts.search.contents import Contents, embed_messages
@@ -86,12 +86,15 @@ class Collection:
         return rows, entries, also and Postings(also.terms, owners)
 
     @cached_property
-    def _weigh(self) -> Callable[[Word], bytes]:
+    def _weigh(self) -> Callable[[str], tuple[str, bytes]]:
         rarity = self._postings[1].rarity
 
-        def weigh(word: Word) -> bytes:
-            name = term(word.lemma)
-            return kernels.pack_word(hash(name), salience(word) * rarity(name))
+        def weigh(form: str) -> tuple[str, bytes]:
+            word = shared_reader().word(form)
+            name, (trigrams, row) = term(word.lemma), letters_and_vector(word)
+            keys = hash(name), trigrams, hash(word.lemma), hash(word.other_lemma)
+            weight = salience(word) * rarity(name)
+            return name, kernels.pack_word(*keys, weight, kernels.NUMERAL if row is None else row)
 
         return Memo(weigh).__getitem__
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import NamedTuple
 from zlib import crc32
 
@@ -77,9 +77,8 @@ class Terms(NamedTuple):
         tokens: list[int] = []
         starts = [0]
         for text in texts:
-            if forms := [form for form in reader.forms(text) if form not in _UNSEARCHED]:
-                tokens += map(number, forms)
-            elif text:
+            tokens += map(number, filterfalse(_UNSEARCHED.__contains__, reader.forms(text)))
+            if text and len(tokens) == starts[-1]:
                 tokens += map(numbered, reader.read(text))
             starts.append(len(tokens))
         arrays = np.array(weights, np.float32), np.array(tokens, np.int32), np.array(starts)
