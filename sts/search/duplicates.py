@@ -73,7 +73,7 @@ class _Judge:
             raise InputError(
                 f"threshold is a similarity from 1 to 5, such as 4.5, not {threshold!r}"
             )
-        self.comparer = Comparer(self._scorer.kb)
+        self.comparer: Comparer = Comparer(self._scorer.kb)
 
     def differences(
         self, first: int, row: int, give_up: bool = False

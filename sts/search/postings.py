@@ -70,7 +70,7 @@ class Postings:
         starts, texts = found.indptr.astype(np.int64), found.indices.astype(np.uint32)
         self._tables = hashes[order], weights, starts, texts
         names = map(terms.names.__getitem__, order.tolist())
-        self._rarities = dict(zip(names, rarities.tolist(), strict=False))
+        self._rarities: dict[str, float] = dict(zip(names, rarities.tolist(), strict=False))
         self._unseen_rarity = float(rarities[-1])
         self._totals = (found @ weights).clip(1e-6).astype(np.float32)
         self.like = Memo(self._like, 20_000).__getitem__

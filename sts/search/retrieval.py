@@ -1,8 +1,9 @@
 """From a query to its candidates and their features, in one state of an index."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate
+from operator import call
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from lkb.memo import Memo
 from lkb.morphology.normal_form import unaccented
 from lkb.text.tokens import sentences
 from sts.alignment.words import Word, letters_and_vector
+from sts.models.shipped.runtime import in_threads
 from sts.search import kernels
 from sts.search.acronyms import acronym_expansions
 from sts.search.contents import Contents, embed_messages
@@ -35,6 +37,13 @@ class Candidates(NamedTuple):
     rows: list[int]
     texts: list[Reading]
     features: dict[str, np.ndarray]
+
+
+class _ByWords(NamedTuple):
+    query: Reading
+    said: Query
+    coverage: Coverage
+    entries: set[int]
 
 
 def same_words(query: list[Word], other: list[Word]) -> bool:
@@ -162,22 +171,29 @@ class Collection:
             return np.asarray(vectors.at(np.array(entries)) @ vector)
         return np.array([(vectors.at(self.groups.rows(n)) @ vector).max() for n in entries])
 
-    def candidates(self, text: str, expander: Expander, limit: int, by_vector: bool) -> Candidates:
-        by_row, by_entry, by_other = self._postings
-        main, also, groups = self.contents.main, self.contents.also, self.groups
-        query = Reading.of(text, self._weigh)
+    def _by_words(self, text: str, expander: Expander, limit: int) -> _ByWords:
+        query, postings = Reading.of(text, self._weigh), self._postings[0]
         expansions = expander.expansions(query.words) + self._typos(query)
-        said, one_off = _expanded(query, expansions), self._one_off
-        words = by_row.coverage(said, one_off)
+        words = postings.coverage(said := _expanded(query, expansions), self._one_off)
         found = set(self._entries_of(words.best(max(_BY_TERMS, limit))))
-        texts = [self._readings[row].initials for row in found] if groups is None else []
+        texts = [self._readings[row].initials for row in found] if self.groups is None else []
         if acronyms := acronym_expansions(query.initials, texts):
-            said = _expanded(query, expansions + acronyms)
-            words = by_row.coverage(said, one_off)
+            words = postings.coverage(
+                said := _expanded(query, expansions + acronyms), self._one_off
+            )
             found.update(self._entries_of(words.best(_BY_TERMS)))
+        return _ByWords(query, said, words, found)
+
+    def candidates(self, text: str, expander: Expander, limit: int, by_vector: bool) -> Candidates:
+        _, by_entry, by_other = self._postings
+        main, also, groups = self.contents.main, self.contents.also, self.groups
+        # The encoder leaves Python's lock free for the search by words.
+        steps: list[Any] = [partial(self._by_words, text, expander, limit)]
+        steps += [partial(_query_vector, text)] * by_vector
+        (query, said, words, found), *vectors = in_threads(call, steps)
+        vector, one_off = next(iter(vectors), None), self._one_off
 
         by_entries: dict[str, np.ndarray] = {}
-        vector = _query_vector(text) if by_vector else None
         if by_other is not None:
             by_entries["other columns cover"] = by_other.coverage(said, one_off).of_query
             found.update(largest(by_entries["other columns cover"], _BY_OTHER_COLUMNS).tolist())

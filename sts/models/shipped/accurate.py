@@ -11,7 +11,7 @@ from sts.alignment.evidence import similar_sizes
 from sts.alignment.words import WordPair, spellings
 from sts.datasets.checks import Pair
 from sts.models.folder import Manifest
-from sts.models.shipped.encoder import ENCODER, MARKS, MOST_THREADS, PIECES, load_encoder
+from sts.models.shipped.encoder import ENCODER, MARKS, PIECES, load_encoder
 from sts.models.shipped.head import Outputs
 from sts.models.shipped.model import FastScorer
 from sts.models.shipped.runtime import in_threads
@@ -25,7 +25,6 @@ class AccurateScorer(FastScorer):
     files: tuple[str, ...] = (*FastScorer.files, ENCODER, PIECES)
     batch_size = 1024
     cells_per_run = 3000
-    most_threads = MOST_THREADS
     uses_all_cores = True
     # Rounding to 8 bits magnifies the least difference, so a text's padding must not depend on
     # its batch.
@@ -62,8 +61,10 @@ class AccurateScorer(FastScorer):
                 arrays[f"context_{name}"] = context
             return self._head.run(None, arrays)
 
-        groups = list(similar_sizes(pairs, self.cells_per_run, self.padding_step))
-        return self._in_order(in_threads(run, groups, self.most_threads), groups)
+        # A search's two leaders get a core each.
+        cells = self.cells_per_run if len(pairs) > 2 else 0
+        groups = list(similar_sizes(pairs, cells, self.padding_step))
+        return self._in_order(in_threads(run, groups), groups)
 
 
 load, train = AccurateScorer, AccurateScorer.adapted

@@ -12,7 +12,7 @@ from sts.alignment.passages import MOST_WORDS, split
 from sts.alignment.words import WordReader, spellings
 from sts.datasets.checks import checked_text
 from sts.models.folder import read_manifest
-from sts.models.shipped.encoder import MOST_THREADS, Text, equal_lengths, load_encoder
+from sts.models.shipped.encoder import Text, equal_lengths, load_encoder
 from sts.models.shipped.runtime import in_threads, open_session
 
 EMBEDDER = "embedder.onnx"
@@ -41,7 +41,7 @@ class SentenceEmbedder:
                 None, {"states": np.stack([states[n] for n in group])}
             )
 
-        in_threads(run, list(equal_lengths(list(map(len, states)))), MOST_THREADS)
+        in_threads(run, list(equal_lengths(list(map(len, states)))))
         return vectors
 
     def _passages(self, text: str) -> list[Text]:

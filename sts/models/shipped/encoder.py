@@ -16,7 +16,6 @@ from sts.models.shipped.runtime import in_threads, open_session
 ENCODER, PIECES = "encoder.onnx", "pieces.json"
 MARKS = 2
 """The states of a text's start and end come before those of its words."""
-MOST_THREADS = 64
 _ROWS_IN_A_RUN = 320
 _FEW_TEXTS, _REMEMBERED_TEXTS = 4, 256
 
@@ -50,11 +49,7 @@ class Encoder:
         if len(texts) > _FEW_TEXTS:
             return self._read(texts)
         # A search reads its query to embed it and again to rerank, and its hits recur.
-        in_threads(
-            self._recent.__getitem__,
-            [text for text in texts if text not in self._recent],
-            MOST_THREADS,
-        )
+        in_threads(self._recent.__getitem__, [text for text in texts if text not in self._recent])
         return [self._recent[text] for text in texts]
 
     def _read(self, texts: Sequence[Text]) -> list[np.ndarray]:
@@ -68,7 +63,7 @@ class Encoder:
             ]
 
         groups = list(equal_lengths([len(ids) for ids, _ in split], self._rows))
-        found = dict(item for part in in_threads(run, groups, MOST_THREADS) for item in part)
+        found = dict(item for part in in_threads(run, groups) for item in part)
         return [found[n] for n in range(len(texts))]
 
 

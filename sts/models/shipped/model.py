@@ -59,7 +59,6 @@ class FastScorer(Scorer):
     batch_size = 4096
     files: tuple[str, ...] = (LEXICON, HEAD)
     cells_per_run = 24_000
-    most_threads = 2  # they keep up with the one that reads
     padding_step: int | None = None
     reads_spans = False
 
@@ -120,7 +119,7 @@ class FastScorer(Scorer):
                     groups.append(np.add(group, done))
                     yield self._inputs([block[n] for n in group], aligner, links)
 
-        runs = in_threads(partial(self._head.run, None), inputs(), self.most_threads)
+        runs = in_threads(partial(self._head.run, None), inputs())
         return self._in_order(runs, groups)
 
     def _in_order(self, runs: list[Any], groups: list[Any]) -> Outputs:

@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,6 +13,8 @@ from lkb.processes import usable_cores
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
+
+_MOST_THREADS = 64
 
 
 def open_session(path: Path) -> Any:
@@ -37,13 +40,32 @@ def _thread_count() -> int:
     return int(limit) if limit.isdecimal() else usable_cores()
 
 
-def in_threads(
-    work: Callable[[Job], Outcome], jobs: Iterable[Job], most_threads: int
-) -> list[Outcome]:
-    """Each job starts as soon as `jobs` yields it, so a generator prepares the next meanwhile."""
+@cache
+def _pool(process: int, threads: int) -> ThreadPoolExecutor:
+    """New threads would take as long to get a core as a short job takes. A fork gets its own."""
+    return ThreadPoolExecutor(threads, "sts")
+
+
+def in_threads(work: Callable[[Job], Outcome], jobs: Iterable[Job]) -> list[Outcome]:
+    """Each job starts as soon as `jobs` yields the next, so a generator can prepare them meanwhile.
+
+    The caller does the last, and any that have not started, so it never waits for another's jobs.
+    """
     remaining = iter(jobs)
     first = list(islice(remaining, 2))
-    if len(first) < 2 or (threads := min(most_threads, _thread_count())) < 2:
+    if len(first) < 2 or (threads := min(_MOST_THREADS, _thread_count())) < 2:
         return list(map(work, chain(first, remaining)))
-    with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(work, chain(first, remaining)))
+    pool, last = _pool(os.getpid(), threads - 1), first[0]
+    started: list[tuple[Job, Future[Outcome]]] = []
+    try:
+        for job in chain(first[1:], remaining):
+            started.append((last, pool.submit(work, last)))
+            last = job
+        outcomes = [work(last)]
+        while started:
+            job, future = started.pop()
+            outcomes.append(work(job) if future.cancel() else future.result())
+    finally:
+        for _, future in started:
+            future.cancel()
+    return outcomes[::-1]
