@@ -22,6 +22,7 @@ def run(context: Context) -> Iterator[Result]:
         "sts score --model fast": ["-m", "sts", "score", "--model", "fast", *_SENTENCES],
         "kb.distance": ["-c", _OPEN + "kb.distance('cão', 'gato')"],
         "kb.distances": ["-c", _OPEN + "kb.distances([('cão', 'gato')])"],
+        "Index.search": ["-c", "import sts; sts.Index(['um gato'], rerank=None).search('gatos')"],
         "kb.path": ["-c", _OPEN + "kb.path('cão', 'gato')"],
     }
     for number, (name, arguments) in enumerate(calls.items()):

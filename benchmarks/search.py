@@ -1,9 +1,9 @@
 """Indexing, searching and grouping duplicates, from ten thousand sentences to a million."""
 
 import random
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import lkb
@@ -13,7 +13,7 @@ from benchmarks.texts import real_sentences
 
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 SIZES = (10_000, 1_000_000)
-_ENCODED, _QUERIES, _BESIDE_BM25S = 1000, 200, 18_000
+_ENCODED, _QUERIES, _BESIDE_BM25S = 3000, 200, 18_000
 
 
 def with_definitions(sentences: list[str], size: int) -> list[str]:
@@ -56,48 +56,49 @@ def _searches(index: sts.Index, texts: list[str], chance: random.Random) -> tupl
     return seconds, f"the source of {share / _QUERIES:.0%} of queries is in the top 5"
 
 
-def beside_bm25s(sentences: list[str], clock: Callable[[], float]) -> Iterator[Result]:
-    """Each query is a sentence that is not indexed, asked once."""
+def beside_bm25s(sentences: list[str]) -> Iterator[Result]:
+    """Each query is a sentence that is not indexed. The two take turns, as machines drift."""
     import bm25s
     import Stemmer
 
-    def spent(work: Callable[[], object]) -> float:
-        start = clock()
-        work()
-        return clock() - start
-
-    texts, queries = sentences[:_BESIDE_BM25S], sentences[_BESIDE_BM25S:][: 4 * _QUERIES]
-    warming, queries = queries[_QUERIES:], queries[:_QUERIES]
+    texts, others = sentences[:_BESIDE_BM25S], iter(sentences[_BESIDE_BM25S:])
     options = {"stopwords": "pt", "stemmer": Stemmer.Stemmer("portuguese"), "show_progress": False}
     peer, index = bm25s.BM25(), sts.Index(["um"], rerank=None)
     index.search("um")
-    theirs = spent(lambda: peer.index(bm25s.tokenize(texts, **options), show_progress=False))
-    ours = spent(lambda: (index.add(texts), index.search("um")))
+    theirs = timed(lambda: peer.index(bm25s.tokenize(texts, **options), show_progress=False))
+    ours = timed(lambda: (index.add(texts), index.search("um")))
     yield Result("index, rerank=None", "python", len(texts), ours, None, "bm25s", theirs, 1)
 
-    def ask_peer(asked: list[str]) -> None:
-        for query in asked:
-            peer.retrieve(bm25s.tokenize(query, **options), k=5, show_progress=False)
+    def ask_peer(asked: str | list[str]) -> None:
+        peer.retrieve(bm25s.tokenize(asked, **options), k=5, show_progress=False)
+
+    def one_by_one(work: str, queries: list[str], target: float | None) -> Result:
+        ours = theirs = 0.0
+        for some in (queries[n : n + 50] for n in range(0, len(queries), 50)):
+            ours += timed(lambda some=some: list(map(index.search, some)))
+            theirs += timed(lambda some=some: list(map(ask_peer, some)))
+        return Result(work, "python", len(queries), ours, None, "bm25s", theirs, target)
 
     for rerank, target in ((None, 1 / 2), ("accurate", 1 / 35)):
-        if rerank:
-            seconds = spent(lambda: index.reranked_by("accurate"))
-            yield Result("add the vectors", "python", len(texts), seconds)
-        asked = index.reranked_by(rerank)
-        asked.search_many(warming[: 50 if rerank else None])
-        ask_peer(warming)
-        ours = spent(partial(asked.search_many, queries))
-        theirs = spent(partial(ask_peer, queries))
-        work = f"search {len(texts):,}, rerank={rerank}"
-        yield Result(work, "python", _QUERIES, ours, None, "bm25s", theirs, target)
+        index, work = index.reranked_by(rerank), f"search {len(texts):,}, rerank={rerank}"
+        index.search_many(islice(others, 5))
+        for stage, skipped in (("its first queries", 0), ("after 2,000 others", 2000)):
+            index.search_many(islice(others, skipped))
+            queries = list(islice(others, _QUERIES))
+            yield one_by_one(f"{work}, {stage}", queries, target)
+        yield one_by_one(f"{work}, asked again", queries, None)
+        queries = list(islice(others, _QUERIES))
+        ours, theirs = timed(partial(index.search_many, queries)), timed(partial(ask_peer, queries))
+        yield Result(f"{work}, a batch", "python", _QUERIES, ours, None, "bm25s", theirs)
 
 
 def run(context: Context) -> Iterator[Result]:
     from sentence_transformers import SentenceTransformer
 
     sentences, chance = real_sentences(context.data), random.Random(0)
-    yield from beside_bm25s(sentences, time.perf_counter)
-    encoder, texts = SentenceTransformer(MINILM, device="cpu"), sentences[:_ENCODED]
+    yield from beside_bm25s(sentences)
+    encoder, texts = SentenceTransformer(MINILM, device="cpu"), sentences[-_ENCODED:]
+    encoder.encode(sentences[:32])
     ours, theirs = timed(lambda: sts.Index(texts)), timed(lambda: encoder.encode(texts))
     yield Result("index", "python", _ENCODED, ours, None, "MiniLM", theirs, 3)
 

@@ -149,6 +149,10 @@ def mixed_requests(data: Path, count: int, seed: int) -> list[tuple[str, str]]:
         "similarity": (20, lambda: get("similarity", a=word(), b=word())),
         "sts/score": (20, lambda: get("sts/score", **two(chance.choice(sentences)))),
         "sts/explain": (10, lambda: get("sts/explain", **two(chance.choice(sentences)))),
+        "forms": (10, lambda: get("forms", word=word())),
+        "analyse": (10, lambda: get("analyse", text=chance.choice(sentences)[0])),
+        "convert": (5, lambda: get("convert", text=chance.choice(sentences)[0], to="pt-BR")),
+        "sts/embed": (10, lambda: get("sts/embed", text=chance.choice(sentences)[0])),
         "200 related": (5, lambda: post("related", words=chance.sample(text, 200), limit=5)),
         "20 sts/score": (5, lambda: post("sts/score", pairs=chance.sample(sentences, 20))),
     }

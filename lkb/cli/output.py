@@ -59,8 +59,9 @@ def wants_raw() -> bool:
 
 def print_rows(rows: Iterable[Sequence[Any]], columns: Sequence[str], output_format: str) -> None:
     if output_format == "table":
-        for line in _table_lines(rows, columns):
-            click.echo(line)
+        lines = _table_lines(rows, columns)
+        while some := list(islice(lines, _ROWS_MEASURED)):
+            click.echo("\n".join(some))
     else:
         from lkb.io.tables.write import Dialect, write_rows
 

@@ -1,6 +1,6 @@
 """What the commands that ask an index have in common."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -35,7 +35,7 @@ def open_index(folder: str, rerank: str | None, one_off: bool = False) -> "Index
 def print_hits(
     folder: str,
     rerank: str | None,
-    find: Callable[["Index", str], Sequence["Hit | None"]],
+    find: Callable[["Index", list[str]], Iterable[Sequence["Hit | None"]]],
     query: str | None,
     file: str | None,
     table: "TableOptions",
@@ -48,10 +48,11 @@ def print_hits(
 
     index = open_index(folder, rerank, one_off=file is None)
     if file is None:
-        found = listed(index, find(index, query or ""))
+        [hits] = find(index, [query or ""])
+        found = listed(index, hits)
     else:
         queries = Queries.read(file, table)
-        found = queries.beside(index, (find(index, text) if text else [] for text in queries.texts))
+        found = queries.beside(index, find(index, queries.texts))
     print_rows(found.rows, found.columns, output_format)
     for message in found.notes:
         note(message)

@@ -1,7 +1,7 @@
 """Whether a source supports a claim, contradicts it, or does not state it."""
 
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from lkb.text.tokens import sentences
 from sts.alignment.embedding import embed_words
 from sts.alignment.passages import MOST_WORDS, split
 from sts.alignment.words import Word
-from sts.datasets.checks import checked_text
+from sts.datasets.checks import Pair, checked_text
 from sts.models.loading import scorer_for
 from sts.models.scorer import Scorer
 from sts.models.shipped.head import CONTRADICTION, softmax
@@ -63,21 +63,26 @@ class _Source:
         windows = (list(chain(*self._passages[slice(*run)])) for run in dict.fromkeys(runs))
         return [words for words in windows if len(words) <= MOST_WORDS]
 
-    def check(self, claim: str) -> tuple[np.ndarray, list[Span]]:
-        """Return the chance of each verdict for one sentence, and the best evidence for each."""
-        lexicon = self._scorer.lexicon
-        [vector] = embed_words([self._reader.read(claim)], lexicon)
-        windows = self._windows(self._vectors @ vector)
-        spans = list(map(self._span, windows))
-        answers = self._scorer.answers([(self.text[slice(*span)], claim) for span in spans])
-        # A longer passage says more, at the same likeness.
-        sizes = np.log(list(map(len, windows)))
-        [weights] = softmax((_FOCUS * embed_words(windows, lexicon) @ vector + sizes)[None])
+    def check(self, claims: Sequence[str]) -> Iterator[tuple[np.ndarray, list[Span]]]:
+        """Yield for each sentence the chance of each verdict, and the best evidence for each."""
+        lexicon, asked, chosen = self._scorer.lexicon, list[Pair](), []
+        for claim in claims:
+            [vector] = embed_words([self._reader.read(claim)], lexicon)
+            windows = self._windows(self._vectors @ vector)
+            spans = list(map(self._span, windows))
+            # A longer passage says more, at the same likeness.
+            sizes = np.log(list(map(len, windows)))
+            [weights] = softmax((_FOCUS * embed_words(windows, lexicon) @ vector + sizes)[None])
+            chosen.append((spans, weights, slice(len(asked), len(asked) + len(spans))))
+            asked += [(self.text[slice(*span)], claim) for span in spans]
+        answers = self._scorer.answers(asked)
         supports, denies = answers.implied(), answers.chances[:, CONTRADICTION]
-        table = np.array([supports, denies, 1 - supports - denies])
-        # The closest sentence is the evidence, unless it takes more to show the verdict.
-        best = [0 if row[0] > 0.5 else int((row * weights).argmax()) for row in table[:2]]
-        return table @ weights, [spans[n] for n in (*best, 0)]
+        every = np.array([supports, denies, 1 - supports - denies])
+        for spans, weights, rows in chosen:
+            table = every[:, rows]
+            # The closest sentence is the evidence, unless it takes more to show the verdict.
+            best = [0 if row[0] > 0.5 else int((row * weights).argmax()) for row in table[:2]]
+            yield table @ weights, [spans[n] for n in (*best, 0)]
 
 
 def check_all(
@@ -85,13 +90,15 @@ def check_all(
 ) -> list[Check]:
     """As `check`, for several claims against one source, which is read once."""
     listed = [checked_text(claim, "a claim") for claim in claims]
-    if sum(len(sentences(claim)) for claim in listed) > MOST_CLAIMS:
+    split_claims = [[sentence.text for sentence in sentences(claim)] for claim in listed]
+    if sum(map(len, split_claims)) > MOST_CLAIMS:
         raise LimitError(
             f"at most {MOST_CLAIMS:,} sentences can be checked against a source at once"
         )
     reading, found = _Source(checked_text(source, "the source"), _scorer(model, kb)), []
-    for claim in listed:
-        parts = [reading.check(sentence.text) for sentence in sentences(claim)]
+    checked = reading.check(list(chain.from_iterable(split_claims)))
+    for claim, own in zip(listed, split_claims, strict=True):
+        parts = list(islice(checked, len(own)))
         table = np.array([chances for chances, _ in parts])
         supported, contradicted = table[:, 0].min(), table[:, 1].max()
         chances = [supported, contradicted, max(0, 1 - supported - contradicted)]

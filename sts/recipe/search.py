@@ -129,7 +129,7 @@ def _fit(cases: list[Case], scorers: Sequence[Scorer]) -> dict[str, Any]:
     points = [ranking.weighed(case.found.features, weights["points"]) for case in cases]
     firsts = list(map(ranking.leaders, points))
     for scorer in (None, *scorers):
-        said = [ranking.opinions(c.found, f, scorer) for c, f in zip(cases, firsts, strict=True)]
+        said = ranking.opinions([(c.found, f) for c, f in zip(cases, firsts, strict=True)], scorer)
         each, blend = list(zip(cases, points, firsts, said, strict=True)), {}
         if scorer is not None:
             blend = _listwise(
@@ -163,7 +163,7 @@ def _outcomes(
     cases: list[Case], weights: Any, comparer: Comparer, scorer: Scorer | None
 ) -> Iterator[tuple[str, float, bool, bool]]:
     for case in cases:
-        [hit] = ranking.ranked(case.found, case.collection, comparer, scorer, 1, weights)
+        [[hit]] = ranking.ranked([case.found], case.collection, comparer, scorer, 1, weights)
         yield case.task.name, hit.score * (not hit.mismatch), hit.place == case.right, case.in_scope
 
 

@@ -98,7 +98,7 @@ def calibrate(index: Index, log: Iterable[tuple[str, Any]], precision: float = 0
     asked = [(query, entries.named(expected)) for query, expected in log]
     if not asked or not len(index):
         raise InputError("there is no query to try" if len(index) else "the index is empty")
-    hits = [index.search(query, 1)[0] for query, _ in asked]
+    hits = [hit for [hit] in index.search_many([query for query, _ in asked], 1)]
     found = [entries.names[hit.position] for hit in hits]
     scores = np.array([0 if hit.mismatch else hit.score for hit in hits])
     right = np.array([name == expected for name, (_, expected) in zip(found, asked, strict=True)])

@@ -1,6 +1,6 @@
 """Indexing, searching and joining the rows of files, for the commands."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from lkb.errors import InputError
@@ -64,7 +64,7 @@ class Queries(NamedTuple):
             table.notes.append(no_text(table))
         return cls([text or "" for _, text in read], [row.cells for row, _ in read], table)
 
-    def beside(self, index: Index, found: Iterator[Sequence[Hit | None]]) -> Output:
+    def beside(self, index: Index, found: Iterable[Sequence[Hit | None]]) -> Output:
         """Repeat each row for each of its hits. One with no hit stays, with empty cells."""
         added = ["match", *hit_columns(index.columns)[1:]]
 

@@ -2,9 +2,9 @@
 
 import copy
 import threading
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
@@ -29,6 +29,7 @@ from sts.search.rows import Hit, Row, Rows, column_named, file_rows, group_key, 
 
 DEFAULT_RERANKER = "accurate"
 MAX_QUERY_CHARACTERS, MAX_HITS = 5_000, 10_000
+_HITS_IN_A_BLOCK = 1500
 
 Reranker = Scorer | StrPath | None
 Names = str | Sequence[str]
@@ -292,43 +293,75 @@ class Index:
         return found
 
     def candidates(self, query: str, limit: int = 5) -> Candidates:
-        """Return the entries that a search of this index would rank, with the evidence for each."""
-        return self.collection().candidates(query, self.tools()[1], limit, self._by_vector)
+        # What a search would rank, with the evidence for each. The recipe fits its weights on it.
+        return self.collection().candidates([query], self.tools()[1], limit, self._by_vector)[0]
 
-    def search(self, query: str, limit: int = 5, threshold: float = 0.0) -> list[Hit]:
-        """Return the best `limit` entries that score `threshold` or more, best first."""
-        query = checked_text(query, "the query", MAX_QUERY_CHARACTERS)
+    def searches(self, queries: Sequence[str], limit: int, threshold: float) -> Iterator[list[Hit]]:
+        # As `search_many`, lazily. The models read a block of queries at once, which is faster.
         if not isinstance(limit, Integral) or limit < 0:
             raise InputError(f"limit must be a whole number from 0, not {limit!r}")
         threshold, collection = _checked_threshold(threshold), self.collection()
         limit = min(int(limit), collection.entries)
         if limit > MAX_HITS:
             raise LimitError(f"a search returns at most {MAX_HITS:,} hits; lower the limit")
+        name = "the query" if len(queries) == 1 else "queries[{}]"
+        checked = (
+            checked_text(query, name.format(n), MAX_QUERY_CHARACTERS)
+            for n, query in enumerate(queries)
+        )
         if not limit:
-            return []
-        comparer, expander = self.tools()
-        found = collection.candidates(query, expander, limit, self._by_vector)
-        return [
-            Hit(collection.contents.texts.at(row), score, row, collection.fields(row), mismatch)
-            for place, score, mismatch in ranked(found, collection, comparer, self._scorer, limit)
-            if score >= threshold
-            for row in [found.rows[place]]
-        ]
+            yield from ([] for _ in checked)
+        while block := list(islice(checked, 1 + _HITS_IN_A_BLOCK // max(limit, 5))):
+            comparer, expander = self.tools()
+            each = collection.candidates(block, expander, limit, self._by_vector)
+            orders = ranked(each, collection, comparer, self._scorer, limit)
+            for found, order in zip(each, orders, strict=True):
+                yield [
+                    Hit(collection.contents.texts.at(row), score, row, collection.fields(row), mark)
+                    for place, score, mark in order
+                    if score >= threshold
+                    for row in [found.rows[place]]
+                ]
+
+    def search(self, query: str, limit: int = 5, threshold: float = 0.0) -> list[Hit]:
+        """Return the best `limit` entries that score `threshold` or more, best first."""
+        return self.search_many([query], limit, threshold)[0]
 
     def search_many(
         self, queries: Iterable[str], limit: int = 5, threshold: float = 0.0
     ) -> list[list[Hit]]:
-        """Return `search` for each query."""
-        if isinstance(queries, str):
-            raise InputError("give a list of queries, or call `search` for one")
-        return [self.search(query, limit, threshold) for query in queries]
+        """Return `search` for each query, faster."""
+        return list(self.searches(_listed(queries, "search"), limit, threshold))
 
     def answer(self, query: str, threshold: float | None = None) -> Hit | None:
         """Return the entry that answers the query, or None if none is likely enough to.
 
         A hit that contradicts or reverses the query, or only shares its frame, is never returned.
         """
-        if isinstance(query, str) and not query.strip():
-            return None
-        hits = self.search(query, 1, self.threshold if threshold is None else threshold)
-        return hits[0] if hits and hits[0].mismatch is None else None
+        return self.answer_many([query], threshold)[0]
+
+    def answer_many(
+        self, queries: Iterable[str], threshold: float | None = None
+    ) -> list[Hit | None]:
+        """Return `answer` for each query, faster."""
+        least = self.threshold if threshold is None else threshold
+        found = search_given(self, _listed(queries, "answer"), 1, least)
+        return [hits[0] if hits and hits[0].mismatch is None else None for hits in found]
+
+
+def _listed(queries: Iterable[str], for_one: str) -> list[str]:
+    if isinstance(queries, str):
+        raise InputError(f"give a list of queries, or call `{for_one}` for one")
+    return list(queries)
+
+
+def _is_blank(query: object) -> bool:
+    return isinstance(query, str) and not query.strip()
+
+
+def search_given(
+    index: Index, queries: Sequence[str], limit: int, threshold: float
+) -> Iterator[list[Hit]]:
+    """Yield each query's hits as they are found. A blank one, such as an empty cell, has none."""
+    found = index.searches([query for query in queries if not _is_blank(query)], limit, threshold)
+    return ([] if _is_blank(query) else next(found) for query in queries)

@@ -1,9 +1,9 @@
 """Matching the rows of one table with those of another, whose texts are written differently."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
 from sts.network import Network
-from sts.search.index import Index, Reranker
+from sts.search.index import Index, Reranker, search_given
 from sts.search.mismatch import DIFFERENT
 from sts.search.rows import Hit, Rows, text_columns
 
@@ -11,11 +11,10 @@ DEFAULT_THRESHOLD, DEFAULT_RERANKER = 0.2, None
 
 
 def best_matches(
-    index: Index, texts: Iterable[str], threshold: float | None = None
+    index: Index, texts: Sequence[str], threshold: float | None = None
 ) -> Iterator[Hit | None]:
     least = DEFAULT_THRESHOLD if threshold is None else threshold
-    for text in texts:
-        hits = index.search(text, 1, least) if text else []
+    for hits in search_given(index, texts, 1, least):
         yield hits[0] if hits and hits[0].mismatch in (None, DIFFERENT) else None
 
 

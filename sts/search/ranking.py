@@ -6,8 +6,9 @@ chance.
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -61,21 +62,29 @@ def leaders(points: np.ndarray) -> np.ndarray:
     return np.asarray(order[points[order] >= points.max() - _WITHIN_REACH])
 
 
-def opinions(found: Candidates, places: np.ndarray, scorer: Scorer | None) -> dict[str, np.ndarray]:
-    """Return what the model says of these candidates, or nothing if it cannot read them."""
-    pairs = [(found.query.text, found.texts[place].text) for place in places]
-    if (
-        scorer is None
-        or max(len(text) for pair in pairs for text in pair) > _MOST_CHARACTERS_RERANKED
-    ):
-        return {}
+def opinions(
+    asked: Sequence[tuple[Candidates, np.ndarray]], scorer: Scorer | None
+) -> list[dict[str, np.ndarray]]:
+    """Return what the model says of the candidates at these places, or nothing if it cannot."""
+    pairs, bounds = list[tuple[str, str]](), [0]
+    for found, places in asked:
+        own = [(found.query.text, found.texts[place].text) for place in places]
+        if all(len(text) <= _MOST_CHARACTERS_RERANKED for pair in own for text in pair):
+            pairs += own
+        bounds.append(len(pairs))
+    if scorer is None or not pairs:
+        return [{} for _ in asked]
     said = scorer.predict(pairs)
     chances, denied = said.probabilities, said.contradictions
-    return {
+    every = {
         "model's score": said.scores - 3,
         "model's entailment": (said.scores - 1) / 4 if chances is None else 1 - chances[:, NONE],
         "no contradiction": np.zeros(len(pairs)) if denied is None else -denied,
     }
+    return [
+        {name: values[start:end] for name, values in every.items() if start < end}
+        for start, end in pairwise(bounds)
+    ]
 
 
 def blended(
@@ -113,21 +122,51 @@ def evidence(
     }
 
 
+class _Shortlist(NamedTuple):
+    """One query's candidates before a model has read any."""
+
+    found: Candidates
+    weights: Any
+    points: np.ndarray
+    exact: list[int]
+    """The places of those that are the query itself."""
+    first: np.ndarray
+
+    @classmethod
+    def of(cls, found: Candidates, by_kind: Any) -> "_Shortlist":
+        weights, query = by_kind[kind_of(found)], found.query
+        points = weighed(found.features, weights["points"])
+        exact = [n for n, text in enumerate(found.texts) if same_words(query.words, text.words)]
+        exact.sort(key=lambda n: found.texts[n].text != query.text)
+        return cls(found, weights, points, exact, leaders(points))
+
+
 def ranked(
-    found: Candidates,
+    queries: Sequence[Candidates],
     collection: Collection,
     comparer: Comparer,
     scorer: Scorer | None,
     limit: int,
     by_kind: Any = None,
+) -> list[list[Ranked]]:
+    """The model reads all the queries' leaders at once. `by_kind` replaces the shipped weights."""
+    lists = [_Shortlist.of(found, by_kind or fitted()) for found in queries]
+    said = opinions([(one.found, one.first[: 0 if one.exact else None]) for one in lists], scorer)
+    return [
+        _ranked(one, own, collection, comparer, scorer, limit)
+        for one, own in zip(lists, said, strict=True)
+    ]
+
+
+def _ranked(
+    shortlist: _Shortlist,
+    said: dict[str, np.ndarray],
+    collection: Collection,
+    comparer: Comparer,
+    scorer: Scorer | None,
+    limit: int,
 ) -> list[Ranked]:
-    """`by_kind` has the weights, if they are not the shipped ones."""
-    weights, query = (by_kind or fitted())[kind_of(found)], found.query
-    points = weighed(found.features, weights["points"])
-    exact = [n for n, text in enumerate(found.texts) if same_words(query.words, text.words)]
-    exact.sort(key=lambda n: found.texts[n].text != query.text)
-    first = leaders(points)
-    said = {} if exact else opinions(found, first, scorer)
+    found, weights, points, exact, first = shortlist
     # A user's own model is trusted as far as the best shipped one.
     line = (
         weights.get(scorer.system, weights.get("accurate")) if scorer and said else weights["none"]

@@ -1,9 +1,8 @@
 """From a query to its candidates and their features, in one state of an index."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
-from itertools import accumulate
-from operator import call
+from itertools import accumulate, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -58,12 +57,14 @@ def same_words(query: list[Word], other: list[Word]) -> bool:
     )
 
 
-def _query_vector(text: str) -> np.ndarray:
+def _query_vectors(texts: Sequence[str]) -> list[np.ndarray]:
     """In a message of several sentences, the last question counts as much as the whole."""
-    found = sentences(text)
-    asked = [one.text for one in found if one.text.endswith("?") and one.text.count(" ") > 2]
-    vector = embed_messages([text, *asked[-1:]] if len(found) > 1 else [text]).sum(0)
-    return unit(vector)
+    parts = []
+    for text, found in zip(texts, map(sentences, texts), strict=True):
+        asked = [one.text for one in found if one.text.endswith("?") and one.text.count(" ") > 2]
+        parts.append([text, *asked[-1:]] if len(found) > 1 else [text])
+    vectors = iter(embed_messages([text for own in parts for text in own]))
+    return [unit(np.sum([next(vectors) for _ in own], 0)) for own in parts]
 
 
 def _expanded(query: Reading, expansions: list[Expansion]) -> Query:
@@ -184,15 +185,23 @@ class Collection:
             found.update(self._entries_of(words.best(_BY_TERMS)))
         return _ByWords(query, said, words, found)
 
-    def candidates(self, text: str, expander: Expander, limit: int, by_vector: bool) -> Candidates:
-        _, by_entry, by_other = self._postings
-        main, also, groups = self.contents.main, self.contents.also, self.groups
-        # The encoder leaves Python's lock free for the search by words.
-        steps: list[Any] = [partial(self._by_words, text, expander, limit)]
-        steps += [partial(_query_vector, text)] * by_vector
-        (query, said, words, found), *vectors = in_threads(call, steps)
-        vector, one_off = next(iter(vectors), None), self._one_off
+    def candidates(
+        self, texts: Sequence[str], expander: Expander, limit: int, by_vector: bool
+    ) -> list[Candidates]:
+        def by_words() -> list[Any]:
+            return [self._by_words(text, expander, limit) for text in texts]
 
+        if not by_vector:
+            return [self._candidates(found, None, limit) for found in by_words()]
+        # The encoder leaves Python's lock free for the search by words.
+        steps: list[Callable[[], list[Any]]] = [by_words, partial(_query_vectors, texts)]
+        both = in_threads(lambda step: step(), steps)
+        return list(map(self._candidates, *both, repeat(limit)))
+
+    def _candidates(self, by_words: _ByWords, vector: np.ndarray | None, limit: int) -> Candidates:
+        (query, said, words, found), (_, by_entry, by_other) = by_words, self._postings
+        main, also, groups = self.contents.main, self.contents.also, self.groups
+        one_off = self._one_off
         by_entries: dict[str, np.ndarray] = {}
         if by_other is not None:
             by_entries["other columns cover"] = by_other.coverage(said, one_off).of_query

@@ -3,7 +3,7 @@
 The models' libraries are imported on first use, so that the server starts at once.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
@@ -240,16 +240,24 @@ class WithIndex(Query):
     index: Offered = None
     rerank: Annotated[Name | None, Field(description="A model's name, or none.")] = None
 
-    def hits(
-        self, service: Service, find: Callable[["Index"], Sequence["Hit | None"]]
-    ) -> list[Row]:
+    def find(self, index: "Index", queries: Sequence[str]) -> Iterable[Sequence["Hit | None"]]:
+        raise NotImplementedError
+
+    def rows(self, service: Service, queries: Sequence[str]) -> Iterator[list[Row]]:
         from sts.search.files import listed
         from sts.search.index import DEFAULT_RERANKER
 
         index, models = service.shared(Indexes).get(self.index), service.shared(Models)
         model = None if self.rerank == "none" else models.get(self.rerank or DEFAULT_RERANKER)
-        found = listed(index, find(index.reranked_by(model)))
-        return [dict(zip(found.columns, row, strict=True)) for row in found.rows]
+        for hits in self.find(index.reranked_by(model), queries):
+            found = listed(index, hits)
+            yield [dict(zip(found.columns, row, strict=True)) for row in found.rows]
+
+    def answer(self, service: Service) -> list[Row]:
+        return next(self.rows(service, [self.query]))
+
+    def batch_response(self, service: Service, items: Sequence[str]) -> Response:
+        return batch_response(self.rows(service, items))
 
 
 class SearchQuery(WithIndex):
@@ -258,10 +266,8 @@ class SearchQuery(WithIndex):
     limit: Few = 5
     threshold: Annotated[float, Field(ge=0, le=1)] = 0.0
 
-    def answer(self, service: Service) -> list[Row]:
-        return self.hits(
-            service, lambda index: index.search(self.query, self.limit, self.threshold)
-        )
+    def find(self, index: "Index", queries: Sequence[str]) -> Iterable[Sequence["Hit | None"]]:
+        return index.searches(queries, self.limit, self.threshold)
 
 
 class AnswerQuery(WithIndex):
@@ -271,8 +277,8 @@ class AnswerQuery(WithIndex):
         None
     )
 
-    def answer(self, service: Service) -> list[Row]:
-        return self.hits(service, lambda index: [index.answer(self.query, self.threshold)])
+    def find(self, index: "Index", queries: Sequence[str]) -> Iterable[Sequence["Hit | None"]]:
+        return zip(index.answer_many(queries, self.threshold))
 
 
 QUERIES: dict[str, type[Query]] = {

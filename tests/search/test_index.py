@@ -243,3 +243,18 @@ def test_notes_on_a_file_reach_python_callers(tmp_path):
     (path := tmp_path / "faq.csv").write_text("id,texto\n1,Bom dia\n2,\n", encoding="utf-8")
     with pytest.warns(lkb.InputWarning, match="no text: 1"):
         sts.Index.from_file(path, rerank=None)
+
+
+@pytest.mark.parametrize("group", [None, "kind"])
+def test_a_batch_gives_what_single_searches_do(many_texts, tiny_kb, group):
+    rows = [{"text": text, "kind": n % 9} for n, text in enumerate(many_texts[:40])]
+    index = sts.Index(rows, group=group, kb=tiny_kb)
+    queries = [*many_texts[38:50], "Bom dia. " + many_texts[3] + "?", "palavra " * 200]
+    for hits, query in zip(index.search_many(queries), queries, strict=True):
+        alone = index.search(query)
+        assert [hit.position for hit in hits] == [hit.position for hit in alone]
+        assert [hit.score for hit in hits] == pytest.approx([hit.score for hit in alone], abs=1e-3)
+    answers = index.answer_many([" ", queries[0]])
+    assert answers[0] is None and answers[1].text == queries[0]
+    with pytest.raises(lkb.InputError, match=r"queries\[1\] is empty"):
+        index.search_many(["a", " "])

@@ -147,7 +147,7 @@ def test_search_is_the_same(make_client, tiny_db, faq_index, options):
 
 def test_a_check_is_that_of_the_python_call(client, tiny_kb):
     claims, source = ["O gato dorme.", "A loja abre."], "O gato dorme na sala. A loja não abre."
-    expected = [sts.check(claim, source, kb=tiny_kb) for claim in claims]
+    expected = sts.check_all(claims, source, kb=tiny_kb)
     batch = client.post("/api/sts/check", json={"claims": claims, "source": source}).json()
     for [row], check in zip(batch, expected, strict=True):
         assert row == check._asdict() | {"span": list(check.span)}

@@ -36,7 +36,7 @@ def command(
     print_hits(
         index,
         rerank,
-        lambda opened, text: [opened.answer(text, threshold)],
+        lambda opened, texts: zip(opened.answer_many(texts, threshold)),
         query,
         queries,
         table,

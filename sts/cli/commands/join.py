@@ -53,7 +53,8 @@ def command(
     index.add_file(right, options, show_progress=True, say=note)
     if not len(index):
         raise InputError(f"{right} has no text to match with")
-    hits = list(best_matches(index, track(queries.texts, "Matching"), threshold))
+    rows = track(queries.texts, "Matching")
+    hits = [hit for _, hit in zip(rows, best_matches(index, queries.texts, threshold), strict=True)]
     found = queries.beside(index, ([hit] for hit in hits))
     deliver(found.rows, found.columns, out, output_format, found.arrow_types, found.like)
     for message in [*found.notes, f"{sum(map(bool, hits)):,} of {len(hits):,} rows have a match."]:

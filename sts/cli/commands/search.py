@@ -1,3 +1,4 @@
+from functools import partial
 from typing import TYPE_CHECKING
 
 import click
@@ -33,10 +34,12 @@ def command(
     table: "TableOptions",
 ) -> None:
     """List the entries of the index in DIR that ask or say the same as QUERY, best first."""
+    from sts.search.index import Index, search_given
+
     print_hits(
         index,
         rerank,
-        lambda opened, text: opened.search(text, limit, threshold),
+        partial(search_given if queries else Index.searches, limit=limit, threshold=threshold),
         query,
         queries,
         table,
