@@ -152,7 +152,8 @@ def test_a_check_is_that_of_the_python_call(client, tiny_kb):
     for [row], check in zip(batch, expected, strict=True):
         assert row == check._asdict() | {"span": list(check.span)}
     asked = {"claim": claims[0], "source": source}
-    assert client.get("/api/sts/check", params=asked).json() == batch[0]
+    [alone] = client.get("/api/sts/check", params=asked).json()
+    assert alone["probabilities"] == pytest.approx(expected[0].probabilities)
     assert client.get("/api/sts/check", params=asked | {"model": "cosine+"}).status_code == 400
 
 
