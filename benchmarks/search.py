@@ -1,5 +1,6 @@
 """Indexing, searching and grouping duplicates, from ten thousand sentences to a million."""
 
+import gc
 import random
 from collections.abc import Iterator
 from functools import partial
@@ -65,6 +66,7 @@ def beside_bm25s(sentences: list[str]) -> Iterator[Result]:
     options = {"stopwords": "pt", "stemmer": Stemmer.Stemmer("portuguese"), "show_progress": False}
     peer, index = bm25s.BM25(), sts.Index(["um"], rerank=None)
     index.search("um")
+    gc.collect()  # or whichever goes first pays for the imports
     theirs = timed(lambda: peer.index(bm25s.tokenize(texts, **options), show_progress=False))
     ours = timed(lambda: (index.add(texts), index.search("um")))
     yield Result("index, rerank=None", "python", len(texts), ours, None, "bm25s", theirs, 1)

@@ -71,9 +71,9 @@ def _class(name: str, kind: type) -> Iterator[str]:
     # An error's parents have sections of their own.
     nodes = [_definition(base) for base in (ours[:1] if issubclass(kind, Exception) else ours)]
     members = {m.name: m for node in nodes[::-1] for m in node.body if hasattr(m, "name")}
+    yield ast.get_docstring(nodes[0]) or ""
     if "__init__" in members:
         yield from _function(name, members["__init__"])
-    yield ast.get_docstring(nodes[0]) or ""
     yield "\n".join(line for node in nodes[::-1] for line in _fields(node))
     for method in filter(_is_public_method, members.values()):
         yield f"#### `{name}.{method.name}`"

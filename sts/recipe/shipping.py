@@ -24,6 +24,7 @@ from sts.recipe import distillation, teacher
 from sts.recipe.corpora import FILES, unrelated_examples
 from sts.recipe.export import Calibrated, export
 from sts.recipe.fitting import Item, by_length
+from sts.recipe.narrowing import narrow
 from sts.recipe.stages import Stages
 from sts.recipe.training_data import epochs
 
@@ -77,7 +78,7 @@ def _write_manifest(stages: Stages, folder: Path, shares: dict[str, str]) -> Non
     )
 
 
-def _ship_encoders(stages: Stages, folder: Path) -> None:
+def _ship_encoders(stages: Stages, embedder: Any, folder: Path) -> None:
     texts = [spellings(words) for item in _sample(stages) for words in item.words]
     ids = [stages.splitter.sentence(words)[0] for words in texts]
     pieces = [torch.tensor([ids[n] for n in rows]) for rows in equal_lengths(list(map(len, ids)))]
@@ -90,7 +91,7 @@ def _ship_encoders(stages: Stages, folder: Path) -> None:
     stages.states.add(texts)
     groups = sorted(equal_lengths(list(map(len, texts))), key=len, reverse=True)
     samples = [{"states": stages.states.padded([texts[n] for n in rows])} for rows in groups]
-    export(stages.embedder(), samples, ["vectors"], folder / EMBEDDER)
+    export(embedder, samples, ["vectors"], folder / EMBEDDER)
 
 
 def ship_accurate(stages: Stages, out: Path) -> None:
@@ -98,8 +99,9 @@ def ship_accurate(stages: Stages, out: Path) -> None:
     for name in ("accurate", "fast", "large"):
         (out / name).mkdir(parents=True, exist_ok=True)
     stages.aligner.lexicon.save(out / "fast")
-    _ship_encoders(stages, folder)
-    _export_heads(stages, _calibrated(stages, "accurate", stages.experts()), folder)
+    experts, embedder = narrow(stages)
+    _ship_encoders(stages, embedder, folder)
+    _export_heads(stages, _calibrated(stages, "accurate", experts), folder)
     _write_manifest(stages, folder, {LEXICON: "fast"})
 
 

@@ -26,7 +26,7 @@ from sts.search.terms import salience, searched, shared_reader, term
 
 _BY_TERMS, _BY_VECTOR, _BY_OTHER_COLUMNS = 10, 8, 4
 _TYPO_LENGTHS, _COMMON_ZIPF = range(3, 40), 4.5
-_REMEMBERED_TEXTS, _MOST_SENTENCES, _PHRASINGS_READ = 20_000, 6, 2
+_REMEMBERED_TEXTS, _PHRASINGS_READ = 20_000, 2
 
 
 class Candidates(NamedTuple):
@@ -179,24 +179,26 @@ class Collection:
         found = set(self._entries_of(words.best(max(_BY_TERMS, limit))))
         texts = [self._readings[row].initials for row in found] if self.groups is None else []
         if acronyms := acronym_expansions(query.initials, texts):
-            words = postings.coverage(
-                said := _expanded(query, expansions + acronyms), self._one_off
-            )
+            said = _expanded(query, expansions + acronyms)
+            words = postings.coverage(said, self._one_off)
             found.update(self._entries_of(words.best(_BY_TERMS)))
         return _ByWords(query, said, words, found)
 
     def candidates(
         self, texts: Sequence[str], expander: Expander, limit: int, by_vector: bool
     ) -> list[Candidates]:
-        def by_words() -> list[Any]:
-            return [self._by_words(text, expander, limit) for text in texts]
-
-        if not by_vector:
-            return [self._candidates(found, None, limit) for found in by_words()]
-        # The encoder leaves Python's lock free for the search by words.
-        steps: list[Callable[[], list[Any]]] = [by_words, partial(_query_vectors, texts)]
-        both = in_threads(lambda step: step(), steps)
-        return list(map(self._candidates, *both, repeat(limit)))
+        by_words = partial(self._by_words, expander=expander, limit=limit)
+        if by_vector and len(texts) == 1:
+            # The encoder leaves Python's lock free for the search by words.
+            steps: list[Callable[[], Any]] = [
+                partial(by_words, *texts),
+                partial(_query_vectors, texts),
+            ]
+            found, [vector] = in_threads(lambda step: step(), steps)
+            return [self._candidates(found, vector, limit)]
+        # One query's coverage at a time, as it is as large as the index.
+        vectors = _query_vectors(texts) if by_vector else repeat(None)
+        return list(map(self._candidates, map(by_words, texts), vectors, repeat(limit)))
 
     def _candidates(self, by_words: _ByWords, vector: np.ndarray | None, limit: int) -> Candidates:
         (query, said, words, found), (_, by_entry, by_other) = by_words, self._postings

@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import compress, islice, tee
+from itertools import chain, islice, tee
 from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -47,10 +47,6 @@ _PAIRS_IN_A_BLOCK = 1024
 _OPAQUE = attrgetter("opaque")
 
 
-def _is_for_the_head(pair: WordPair) -> bool:
-    return length(pair) <= MOST_WORDS and not same_words(pair)
-
-
 class FastScorer(Scorer):
     """With `kb` None it goes without the network, which is only of use to measure that."""
 
@@ -91,6 +87,7 @@ class FastScorer(Scorer):
 
     def aligner(self) -> Aligner:
         """Return the aligner for the network as it is now."""
+        # Keeping it is what keeps it alive.
         aligner = self._aligner = aligner_for(self.lexicon, self.kb)
         return aligner
 
@@ -107,7 +104,8 @@ class FastScorer(Scorer):
     ) -> Outputs:
         """Return what the shipped weights say of one or more pairs that are not long.
 
-        `texts` are what each pair was read from, or None if its words were changed since.
+        `texts` are what each pair was read from, or None if its words were changed since. They
+        are known only once `pairs` is used up.
         """
         remaining, groups = iter(pairs), list[np.ndarray]()
 
@@ -137,21 +135,28 @@ class FastScorer(Scorer):
     def compare(
         self,
         pairs: Iterable[WordPair],
-        texts: Iterable[Pair] | None,
+        texts: Sequence[Pair] | None,
         aligner: Aligner,
         links: bool = True,
     ) -> Answers:
         """Answer for shortened pairs, while they are being read. A long one counts as equal."""
-        kept, tested, asked = tee(pairs, 3)
-        wanted, for_pairs, for_texts, for_any = tee(map(_is_for_the_head, tested), 4)
-        texts = texts and compress(texts, for_texts)
-        outputs = any(for_any) and self.outputs(compress(asked, for_pairs), texts, aligner, links)
-        listed = list(kept)
+        listed, rows = list[WordPair](), list[int]()
+
+        def for_the_head() -> Iterator[WordPair]:
+            for row, pair in enumerate(pairs):
+                listed.append(pair)
+                if length(pair) <= MOST_WORDS and not same_words(pair):
+                    rows.append(row)
+                    yield pair
+
+        asked, outputs = for_the_head(), None
+        if first := next(asked, None):
+            sources = None if texts is None else map(texts.__getitem__, rows)
+            outputs = self.outputs(chain([first], asked), sources, aligner, links)
         found = Answers(np.full(len(listed), HIGHEST), np.zeros((len(listed), CASES)))
         found.chances[:, BOTH] = 1
-        if not outputs:
+        if outputs is None:
             return found
-        rows = np.flatnonzero(list(wanted)).tolist()
         if self.adjustment is not None:
             words = differences([listed[row] for row in rows], aligner.reader.function_words)
             outputs = self.adjustment.apply(outputs, words)
