@@ -35,7 +35,7 @@ def _tasks(data: Path, partition: str) -> Iterator[tuple[str, list[Texts], Texts
     draws = [{name: draw.sample(texts, 5) for name, texts in train.items()} for _ in range(_DRAWS)]
     yield "MASSIVE, 5 examples", draws, queries
     for path in sorted(TRAINING.glob("dev/faq-*.txt")):
-        intents = [intent for intent in read_intents(path) if intent.answer]
+        *intents, _without_an_entry = read_intents(path)
         examples = {intent.name: intent.phrasings[:3] for intent in intents}
         yield (
             f"{path.stem}, 3 examples",

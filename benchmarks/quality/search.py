@@ -31,7 +31,8 @@ def report(task: Task, rerankers: list[str]) -> Iterator[str]:
     in_scope = np.array([entry is not None for _, entry in task.queries])
     for name in rerankers:
         index = task.indexed(rerank=RERANKERS[name])
-        found = [(index.search(query), entry) for query, entry in task.queries]
+        queries, entries = zip(*task.queries, strict=True)
+        found = list(zip(index.search_many(queries), entries, strict=True))
         first = np.array([hits[0].entry == entry for hits, entry in found])
         in_five = np.array([entry in [hit.entry for hit in hits] for hits, entry in found])
         scores = np.array([hits[0].score for hits, _ in found])

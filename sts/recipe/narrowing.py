@@ -15,8 +15,8 @@ from sts.recipe.fitting import PairTrainer, by_length
 from sts.recipe.stages import Stages
 
 # Of 1,536 neurons a layer. An error in the lower layers reaches all that reads them.
-_LOWER_WIDTH, _UPPER_WIDTH = 896, 768
-_PAIRS, _TOKENS_IN_A_BATCH = 24_000, 1200
+_LOWER_WIDTH, _CROSS_WIDTH, _EMBEDDER_WIDTH = 896, 768, 1024
+_PAIRS, _TOKENS_IN_A_BATCH = 36_000, 1200
 
 
 def _batches(texts: Sequence[Text], lengths: list[int]) -> list[list[Text]]:
@@ -28,6 +28,7 @@ def narrow(stages: Stages) -> tuple[Any, Any]:
     """Return `accurate`'s upper part and the embedder, and replace `stages.lower`."""
     experts, embedder, wide = stages.experts(), stages.embedder(), stages.states
     items = random.Random(0).sample(stages.data.train, min(_PAIRS, len(stages.data.train)))
+    items += stages.data.claims
     texts = list(dict.fromkeys(spellings(words) for item in items for words in item.words))
 
     def trained(name: str, model: Any, width: int, batches: Any, inputs: Callable[..., Any]) -> Any:
@@ -51,6 +52,6 @@ def narrow(stages: Stages) -> tuple[Any, Any]:
         cache.add(texts)
 
     groups = by_length(items, _TOKENS_IN_A_BATCH, random.Random(0))
-    upper = trained("narrow-cross", experts.cross_encoder, _UPPER_WIDTH, groups, pairs)
+    upper = trained("narrow-cross", experts.cross_encoder, _CROSS_WIDTH, groups, pairs)
     experts.cross_encoder, batches = upper, _batches(texts, list(map(len, texts)))
-    return experts, trained("narrow-embedder", embedder, _UPPER_WIDTH, batches, states)
+    return experts, trained("narrow-embedder", embedder, _EMBEDDER_WIDTH, batches, states)
