@@ -1,4 +1,4 @@
-"""The last stage of `accurate` and the embedder: narrower copies of their stacks of layers."""
+"""Narrower copies of the trained layers of `accurate` and the embedder, which are faster."""
 
 import random
 from collections.abc import Callable, Sequence
@@ -25,8 +25,8 @@ def _batches(texts: Sequence[Text], lengths: list[int]) -> list[list[Text]]:
 
 
 def narrow(stages: Stages) -> tuple[Any, Any]:
-    """Return `accurate`'s upper part and the embedder, and replace `stages.lower`."""
-    experts, embedder, wide = stages.experts(), stages.embedder(), stages.states
+    """Return the cross-encoder and the embedder, and replace `stages.lower`."""
+    cross_encoder, embedder, wide = stages.cross_encoder(), stages.embedder(), stages.states
     items = random.Random(0).sample(stages.data.train, min(_PAIRS, len(stages.data.train)))
     items += stages.data.claims
     texts = list(dict.fromkeys(spellings(words) for item in items for words in item.words))
@@ -52,6 +52,6 @@ def narrow(stages: Stages) -> tuple[Any, Any]:
         cache.add(texts)
 
     groups = by_length(items, _TOKENS_IN_A_BATCH, random.Random(0))
-    upper = trained("narrow-cross", experts.cross_encoder, _CROSS_WIDTH, groups, pairs)
-    experts.cross_encoder, batches = upper, _batches(texts, list(map(len, texts)))
-    return experts, trained("narrow-embedder", embedder, _EMBEDDER_WIDTH, batches, states)
+    upper = trained("narrow-cross", cross_encoder, _CROSS_WIDTH, groups, pairs)
+    batches = _batches(texts, list(map(len, texts)))
+    return upper, trained("narrow-embedder", embedder, _EMBEDDER_WIDTH, batches, states)

@@ -99,7 +99,8 @@ def ship_accurate(stages: Stages, out: Path) -> None:
     for name in ("accurate", "fast", "large"):
         (out / name).mkdir(parents=True, exist_ok=True)
     stages.aligner.lexicon.save(out / "fast")
-    experts, embedder = narrow(stages)
+    cross_encoder, embedder = narrow(stages)
+    experts = stages.experts(cross_encoder)
     _ship_encoders(stages, embedder, folder)
     _export_heads(stages, _calibrated(stages, "accurate", experts), folder)
     _write_manifest(stages, folder, {LEXICON: "fast"})

@@ -244,8 +244,8 @@ class Stages:
             name, head, lambda: trainer.fit(head, groups, epochs(self.data.train, shares))
         )
 
-    def experts(self) -> Any:
-        cross_encoder, assin = self.cross_encoder(), dict.fromkeys(ASSIN, 1.0)
+    def experts(self, cross_encoder: Any) -> Any:
+        assin = dict.fromkeys(ASSIN, 1.0)
         upper = self._expert("upper", assin, cross_encoder)
         lower = self._expert("lower", assin | {"stsb": 0.7, "variation": 0.3, "close": 0.5})
         gate = self._gate("contextual-gate", ContextualGate(), self.states)
