@@ -26,7 +26,7 @@ _CANDIDATES = 3
 # How sharply the closest passages outweigh the rest.
 _FOCUS = 5
 # A false claim that passes does more harm than a true one that is held back.
-_LEAST_SUPPORT = 0.72
+_LEAST_SUPPORT = 0.75
 
 Span = tuple[int, int]
 

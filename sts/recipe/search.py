@@ -204,7 +204,9 @@ def main(data: Path, quick: bool) -> None:
             own = [case for case in cases if case.task.source == source]
             outcomes[kind] += _outcomes(own, {kind: fitted}, comparer, next(iter(used), None))
     _, scores, right, _ = map(np.array, zip(*outcomes["groups"], *outcomes["rows"], strict=True))
-    weights["threshold"] = round(max(threshold_for(scores, right, _PRECISION), _LEAST_THRESHOLD), 2)
+    # In steps of 0.05, so that noise does not move a documented default.
+    threshold = max(threshold_for(scores, right, _PRECISION), _LEAST_THRESHOLD)
+    weights["threshold"] = round(threshold * 20) / 20
     ranking.WEIGHTS_FILE.write_text(json.dumps(weights, indent=1) + "\n", encoding="utf-8")
     for kind, found in outcomes.items():
         click.echo(f"\n| {kind} | Top 1 | AUC | Precision at {weights['threshold']} | Recall |")
