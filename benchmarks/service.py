@@ -208,7 +208,7 @@ def _edit(database: Path, count: int) -> None:
 @click.option("--other-db", type=click.Path(exists=True), help="Swap it in, and do not build.")
 @click.option("--rebuilds", type=click.IntRange(1), default=1, help="All but one are swaps.")
 @click.option("--edits", type=click.IntRange(0), default=0, help="Made in a row, after those.")
-@click.option("--seconds", type=click.IntRange(10, 3600), default=120, show_default=True)
+@click.option("--seconds", type=click.IntRange(10, 3600), default=300, show_default=True)
 @click.option("--workers", type=click.IntRange(1, 16), default=1, show_default=True)
 def main(
     data_dir: Path,
