@@ -1,6 +1,7 @@
 """The public face of a database: every query and edit, each handed to the module that does it."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from math import inf
 from time import monotonic
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
@@ -99,6 +100,12 @@ class KnowledgeBase:
                 self._snapshot = Snapshot(self.path_on_disk, self._snapshot)
             self._next_check = now + SECONDS_BETWEEN_CHECKS
         return self._snapshot
+
+    def frozen(self) -> "KnowledgeBase":
+        """Return a view that follows no later edit or rebuild, so ids and sense numbers hold."""
+        view = object.__new__(type(self))  # `copy` would open the file again
+        vars(view).update(vars(self), _snapshot=self.snapshot(), _next_check=inf)
+        return view
 
     # What the database holds
 
@@ -218,7 +225,8 @@ class KnowledgeBase:
         from lkb.context.substitution import substitutes
 
         most, variety = checked_count("limit", limit), parse_variety(variety) or self.variety
-        return substitutes(self, text, word, most, variety, checked_count("start", start) or 0)
+        first = checked_count("start", start) or 0
+        return substitutes(self.frozen(), text, word, most, variety, first)
 
     def convert(self, text: str, variety: str | None = None) -> str:
         """Return `text` in the spelling, the words and the progressive of "pt-PT" or "pt-BR"."""
@@ -253,7 +261,7 @@ class KnowledgeBase:
 
             filters = Filters(pos=pos, graph=graph, sense=sense, doubtful=doubtful)
             filters["variety"] = variety or self.variety
-            found = related_in_context(self, word, relation, filters, context, inflect)
+            found = related_in_context(self.frozen(), word, relation, filters, context, inflect)
             return found[: checked_count("limit", limit)]
         query, most = (word, relation_names(relation), pos, graph), checked_count("limit", limit)
         if _needs_senses(word, variety := variety or self.variety, sense):
@@ -352,7 +360,8 @@ class KnowledgeBase:
         if context is not None:
             from lkb.context.disambiguation import ranked, target
 
-            found = ranked(self, word, target(self, word, context), pos, variety or self.variety)
+            kb = self.frozen()
+            found = ranked(kb, word, target(kb, word, context), pos, variety or self.variety)
             return [choice.sense for choice in found]
         return self._senses().senses(word, pos, variety or self.variety).copy()
 

@@ -333,7 +333,7 @@ def _apart(a: Change, b: Change) -> bool:
 
 def rewordings(kb: "KnowledgeBase", text: str, variety: str | None) -> Iterator[Rewording]:
     """Yield rewordings, the best first. Each prefers changes that those before it lack."""
-    finder = _Changes(kb, text, variety)
+    finder = _Changes(kb.frozen(), text, variety)
     if not 0 < len(finder.tokens) <= _MOST_TOKENS:
         return
     phrases = list(finder.set_phrases())

@@ -152,6 +152,7 @@ def export(
     elif not kind.text:
         raise InputError(f"{name} cannot go to standard output; name a file")
 
+    kb = kb.frozen()
     selection = Selection(
         kb.snapshot(), graph, relation, pos, variety or kb.variety, min_confidence
     )

@@ -1,7 +1,10 @@
 """From a pair of texts to the two lists of words that a model compares."""
 
+import gc
+import os
 from collections.abc import Hashable
 from operator import attrgetter
+from threading import Lock
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
@@ -48,12 +51,18 @@ class Aligner:
         return first, second
 
 
-_in_use = WeakValueDictionary[Hashable, Aligner]()
+_in_use = WeakValueDictionary[tuple[Lexicon, "KnowledgeBase | None", Hashable], Aligner]()
+# By process, as a fork would inherit one that another thread holds.
+_locks: dict[int, Lock] = {}
 
 
 def aligner_for(lexicon: Lexicon, kb: "KnowledgeBase | None") -> Aligner:
     """Return one for the network as it is now. It is costly, so all who need it share it."""
-    key = lexicon, kb, None if kb is None else kb.revision
-    if (aligner := _in_use.get(key)) is None:
-        aligner = _in_use[key] = Aligner(lexicon, kb)
-    return aligner
+    with _locks.setdefault(os.getpid(), Lock()):
+        key = lexicon, kb, None if kb is None else kb.revision
+        if (aligner := _in_use.get(key)) is None:
+            if any(other[:2] == key[:2] for other in _in_use):
+                # Older ones linger in cycles, and their 100 MB of arrays set off no collection.
+                gc.collect()
+            aligner = _in_use[key] = Aligner(lexicon, kb)
+        return aligner

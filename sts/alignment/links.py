@@ -28,10 +28,11 @@ class Links:
     def __init__(self, kb: "KnowledgeBase", function_words: frozenset[str], core: bool) -> None:
         """Without `core`, the core lexicon's relations are not seen."""
         self.kb, self._core = kb, core
-        self.adjacency = kb.adjacency("all")
+        # Ids hold for one revision. Later questions go to `kb` by spelling, which is safe in any.
+        now = kb.frozen()
+        self.adjacency, self.words = now.adjacency("all"), now.words()
         if not core:
             self.adjacency = self.adjacency.where(~self.adjacency.core_only())
-        self.words = kb.words()
         self._nodes = dict(zip(self.words, range(len(self.words)), strict=True))
         linked = (np.diff(self.adjacency.starts) > 0).tolist()
         self.multiwords = Multiwords(

@@ -69,12 +69,11 @@ class Expander:
             for a, b in ((edit.a, edit.b), (edit.b, edit.a))
         }
         # The user's terms may hold digits and signs, so they are matched as a query is read.
-        own = list({word for edit in edits for word in (edit.a, edit.b)})
-        nodes = links.kb.word_ids(own).tolist() if own else []
         self._users_own = Phrases(
             (_all_terms(read(word)), node)
-            for word, node in zip(own, nodes, strict=True)
-            if node >= 0
+            for word in {word for edit in edits for word in (edit.a, edit.b)}
+            for entry in links.kb.entries(word)[:1]
+            if (node := links.node(entry.word)) != NO_NODE
         )
 
     def _neighbours(self, node: int) -> list[tuple[int, float]]:

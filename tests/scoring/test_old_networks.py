@@ -1,5 +1,7 @@
 import gc
 import weakref
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
 
 import lkb
 import sts
@@ -22,3 +24,28 @@ def test_nothing_keeps_the_network_from_before_an_edit(own_db):
     use_everything()
     gc.collect()
     assert before() is None
+
+
+def test_old_networks_do_not_pile_up_between_garbage_collections(own_db):
+    kb = lkb.open(own_db)
+    scorer, index = sts.load("fast", kb), sts.Index(["um carro"], kb=kb, rerank=None)
+    held = []
+    gc.disable()
+    try:
+        for number in range(5):
+            kb.add(f"modelo {number}", "synonym", "carro")
+            scorer.score("um carro", "um automóvel"), index.search("automóvel")
+            held.append(weakref.ref(kb.adjacency()))
+        assert [ref() for ref in held[:-2]] == [None] * 3
+    finally:
+        gc.enable()
+
+
+def test_threads_that_meet_an_edit_together_read_the_network_once(own_db):
+    kb = lkb.open(own_db)
+    scorer, start = sts.load("fast", kb), Barrier(4)
+    kb.add("bólide", "synonym", "carro")
+    kb.snapshot()
+    with ThreadPoolExecutor(4) as pool:
+        aligners = list(pool.map(lambda _: (start.wait(), scorer.aligner())[1], range(4)))
+    assert len(set(aligners)) == 1
