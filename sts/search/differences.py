@@ -21,6 +21,7 @@ from lkb.pos import ADJECTIVE
 from lkb.relations import BY_CODE, BY_NAME, SYNONYM
 from lkb.text.reader import QUESTION
 from sts.alignment.aligner import aligner_for
+from sts.alignment.directions import run_opposite_ways
 from sts.alignment.lexicon import MODELS, load_lexicon
 from sts.alignment.words import FUNCTION_WORDS, Word, WordPair, lemmas, nodes, spellings
 from sts.search.courtesy import without_courtesy
@@ -279,7 +280,7 @@ class Comparer:
             pairs,
             only_a,
             only_b,
-            REVERSED in order,
+            REVERSED in order or (not apart and run_opposite_ways((first, second))),
             SCRAMBLED in order,
             copula or in_a_sentence or any(how == DOUBTFUL for *_, how in pairs),
             _asks_alone(first, second, b) or _asks_alone(second, first, a),

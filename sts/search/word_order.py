@@ -8,6 +8,7 @@ from rapidfuzz.distance import Indel
 from lkb.morphology.lists import listed, word_set
 from lkb.morphology.normal_form import unaccented
 from lkb.pos import ADJECTIVE, NOUN
+from sts.alignment.directions import JOURNEYS
 from sts.alignment.lexicon import NO_VECTOR, VECTOR_SCALE, Lexicon
 from sts.alignment.words import FUNCTION_WORDS, records
 from sts.search.items import Item, is_finite_verb
@@ -26,6 +27,10 @@ def _is_bare_noun(item: Item) -> bool:
     return (
         not item.marker and item.text not in FUNCTION_WORDS and (not classes or classes & NOUN > 0)
     )
+
+
+def _may_be_places(*items: Item) -> bool:
+    return all(item.text.isalpha() and not item.marker for item in items)
 
 
 def _is_one_verb(a: Item, b: Item) -> bool:
@@ -86,6 +91,8 @@ def changes_of_order(pairs: list[tuple[Item, Item, int]], lexicon: Lexicon) -> I
         )
         if first != second and (first, second) == (fourth, third):
             yield REVERSED
+    # No list has every town, so whatever follows a word for a journey may be its two ends.
+    journey = next((n for n, (a, *_) in enumerate(pairs) if a.text in JOURNEYS), len(pairs))
     for one in set(moved) - still:
         for other in range(len(pairs)):
             i, j = sorted((one, other))
@@ -104,4 +111,4 @@ def changes_of_order(pairs: list[tuple[Item, Item, int]], lexicon: Lexicon) -> I
             ):
                 yield SCRAMBLED
             elif _MOVABLE.isdisjoint((x.text, y.text)):
-                yield MOVED
+                yield SCRAMBLED if i > journey and _may_be_places(x, y, x_there, y_there) else MOVED

@@ -68,6 +68,8 @@ def test_the_reported_pairs(real_kb, rerank):
         ("Como ativo as notificações?", "como desativar as notificações", "opposite"),
         ("Quero receber a newsletter", "não quero receber a newsletter", "opposite"),
         ("Como converto euros em dólares?", "converter dólares para euros", "reversed"),
+        ("Passagem São Paulo - Recife", "tem passagem recife sao paulo?", "reversed"),
+        ("Não consigo fazer chamadas", "n consigo receber chamadas", "reversed"),
         ("Como excluo a minha conta?", "Como excluo uma foto?", "different"),
         ("Como desbloquear o cartão?", "cartão bloqueado", None),
         ("Como entro na conta?", "não consigo entrar na conta", None),

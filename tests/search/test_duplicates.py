@@ -77,6 +77,8 @@ def test_floor_on_dev_data(fast, credulous):
         ("Envio do Brasil para Portugal", "Envio de Portugal para o Brasil"),
         ("Voo de Lisboa", "Voo para Lisboa"),
         ("Voo Lisboa Recife", "Voo Recife Lisboa"),
+        ("Belo Horizonte - Salvador", "Salvador - Belo Horizonte"),
+        ("Van Bom Jesus - Pedra Azul", "Van Pedra Azul - Bom Jesus"),
         ("Conversor HDMI VGA", "Conversor VGA HDMI"),
         ("Sala 5 bloco 2", "Sala 2 bloco 5"),
         ("Camisa azul gola branca", "Camisa branca gola azul"),

@@ -12,6 +12,7 @@ from lkb.pos import NOUN
 from lkb.text.phrases import Phrases
 from lkb.text.tokens import NEGATIONS
 from lkb.text.values import UNIT_WORDS, is_numeral
+from sts.alignment.directions import run_opposite_ways
 from sts.alignment.passages import Passages
 from sts.alignment.words import FUNCTION_WORDS, Word, WordPair, lemmas, spellings
 from sts.models.shipped.head import CONTRADICTION, NEUTRAL, Answers
@@ -96,11 +97,11 @@ def _reverse_a_bound(pair: WordPair) -> bool:
 
 
 def mind_look_alikes(pair: WordPair, answers: Answers, row: int) -> None:
-    """Another gender or accent makes another noun, and another unit or bound another value."""
+    """Another gender or accent makes another noun; a unit, bound or direction, another value."""
     a, b = ({word.text: word for word in words} for words in pair)
     twins = {_look(form): b[form] for form in b.keys() - a.keys()}
     score, denied = min(answers.scores[row], _LOOK_ALIKE), answers.chances[row, CONTRADICTION]
-    if _reverse_a_bound(pair):
+    if _reverse_a_bound(pair) or run_opposite_ways(pair):
         _imply_nothing(answers, row, score, _OTHER_VALUE)
     for form in a.keys() - b.keys():
         if (twin := twins.get(_look(form))) and _is_other_noun(a[form], twin):
