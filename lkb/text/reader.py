@@ -23,6 +23,8 @@ _RUNS = re.compile(r"^[345]g$|\d+(?:[.,:/]\d+)*|[^\W\d]+")
 _PREFIX = re.compile(
     "e|wi|on|off|co|re|pr[ée]|p[óo]s|anti|auto|contra|extra|infra|micro|mini|multi|semi|sub|super"
 )
+# Energy classes, blood groups and C++, whose signs are part of the name.
+_GRADE = re.compile(r"(?:(?:AB|[ABO])(?:\++|-)|[Cc]\+\+)(?![\w+-])")
 _SIGNS = {"&": "e", "%": "%", QUESTION: QUESTION, "º": "º", "ª": "ª"}
 # Marks of shorthand that waits for its neighbours, and of shorthand typed in capitals.
 _AMBIGUOUS, _CAPITALS = "\0", "\1"
@@ -146,11 +148,16 @@ class Reader:
         if (whole := normalise(chunk).rstrip(",;:")) in self._shorthand and not whole.isalpha():
             yield from ((form, (0, len(whole))) for form in self._full(whole).split())
             return
-        found, last = tokens(chunk, signs=True), ""
+        found, last, end = tokens(chunk, signs=True), "", 0
         alone = sum(token.text[0].isalnum() for token in found) == 1
-        for typed, start, end in found:
+        for token in found:
+            if token.start < end:
+                continue
+            typed, start, end = token
             dotted = typed.lower() + chunk[end : end + 1]
-            if dotted[-1] in "./" and dotted in self._shorthand and (alone or not last):
+            if grade := _GRADE.match(chunk, start):
+                forms, end = [grade[0].lower()], grade.end()
+            elif dotted[-1] in "./" and dotted in self._shorthand and (alone or not last):
                 forms = self._full(dotted).split()
             elif typed[0].isalnum():
                 forms = self._word(typed, alone)
@@ -166,6 +173,8 @@ class Reader:
             return [PAUSE] if before in _PAUSED or not before else []
         if sign == "#":
             return [sign] * (len(before.lstrip(_AMBIGUOUS + _CAPITALS)) == 1)
+        if sign == "+" and len(before) > 1 and before.isalnum() and not rest.strip(_CLOSING + "?"):
+            return ["plus"]  # Galaxy S24+, Disney+
         if sign == "/":
             return ["por"] if is_unit(rest.lower().rstrip(".,;?!)")) else []
         if sign in '"”' and before.isdecimal() and len(before) == 2:

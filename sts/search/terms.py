@@ -17,7 +17,7 @@ from sts.alignment.words import FUNCTION_WORDS, Entry, Word, WordReader
 from sts.search.questions import FRAME_WORDS
 
 # Raise this when a change here makes saved terms differ from new ones.
-_VERSION = 2
+_VERSION = 3
 _PROBE = "A acção dos e-mails ñ está a correr às 1.500,75 informacoes; vê-la, três xyzw!"
 _UNSEARCHED = FUNCTION_WORDS - NEGATIONS - word_set("como onde quando quem porque mais")
 _HALF_WEIGHT_ZIPF, _FRAME_SHARE = 5.8, 0.25

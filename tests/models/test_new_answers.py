@@ -93,6 +93,21 @@ def test_a_most_is_no_least(scorer, bound, verdict):
     assert sts.check(f"A entrega demora {bound} 5 dias úteis.", source, scorer).verdict == verdict
 
 
+@pytest.mark.parametrize(
+    ("frame", "one", "other", "same"),
+    [
+        ("Vestido midi floral {}", "G", "GG", False),
+        ("Casaco polar tam. {}", "S", "L", False),
+        ("Máquina de lavar classe {}", "A+++", "A++", False),
+        ("Camiseta branca tamanho {}", "G", "L", True),
+        ("Camiseta nos tamanhos {}", "P, M, G", "G, M, P", True),
+    ],
+)
+def test_another_size_or_grade_is_another_product(scorer, frame, one, other, same):
+    found = scorer.entailment(frame.format(one), frame.format(other))
+    assert found.label == ("paraphrase" if same else "none")
+
+
 def test_the_check_command(real_db, tmp_path):
     (tmp_path / "source.txt").write_bytes(SOURCE.encode("cp1252"))
     options = "--source-file", tmp_path / "source.txt", "--format", "json"

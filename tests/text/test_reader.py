@@ -18,6 +18,8 @@ FORMS = get_frequency_dict("pt").keys()
 READER = Reader(speller=Speller(FORMS, partial(zipf_frequency, lang="pt"), RARE_WORDS.__contains__))
 
 SAME = """
+Galaxy S24+ (Disney+) | Galaxy S24 Plus Disney Plus
+shampoo+condicionador | shampoo + condicionador
 vc pd me ligar hj | você pd me ligar hoje
 naum sei oq fazer | Não sei o que fazer.
 eu n vou | eu não vou
@@ -62,6 +64,9 @@ século XIX | séc. 19
 TV de 55" | tv de 55 polegadas
 """
 DIFFERENT = """
+classe A+++ | classe A+
+sangue O- | sangue O
+curso de C++ | curso de C+
 Não, pode enviar | Não pode enviar
 n, obrigado quero | n obrigado quero
 Já pagou. | Já pagou?
@@ -115,6 +120,7 @@ def test_each_form_knows_where_it_was_typed():
 
 PIECES = (
     "n c pro num não , . / - ? R$ 1 000 1,5 05/03 14:30 h mil e meia um dois dia kg a está ver º _"
+    " A +"
 )
 TYPED = st.lists(
     st.sampled_from([*PIECES.split(), " ", " ", " "]) | st.text(max_size=3), max_size=14
