@@ -114,18 +114,17 @@ class Reader:
 
     def _by_neighbours(self, words: list[str], all_capitals: bool) -> Iterator[Rewrite]:
         bare = [*(word.lstrip(_AMBIGUOUS + _CAPITALS) for word in words), ""]
-        before = ""
+        earlier = before = ""
         for place, word in enumerate(words):
             short, after = bare[place], bare[place + 1]
             if word == PAUSE:
                 short = PAUSE if before in _ANSWERS and after not in ("", PAUSE) else ""
             elif word[0] == _AMBIGUOUS or (word[0] == _CAPITALS and (all_capitals or not place)):
-                short = (
-                    in_context(before, short, after) if is_ambiguous(short) else self._full(short)
-                )
+                around = earlier, before, short, after
+                short = in_context(*around) if is_ambiguous(short) else self._full(short)
             if short != word:
                 yield Rewrite(place, place + 1, short.split())
-            before = short
+            earlier, before = before, short
 
     def _full(self, short: str) -> str:
         return self._shorthand[short]

@@ -59,7 +59,7 @@ _UNITS = _units(
     mass 1 micrograma microgramas mcg µg μg ug
     mass 1000 miligrama miligramas mg
     mass 1000000 grama gramas g gr grs
-    mass 1000000000 quilo quilos kg kgs kilo kilos quilograma quilogramas
+    mass 1000000000 quilo quilos kg kgs kilo kilos quilograma quilogramas quilinho quilinhos
     mass 1000000000000 tonelada toneladas ton
     volume 1 mililitro mililitros ml
     volume 10 centilitro centilitros cl
@@ -69,15 +69,15 @@ _UNITS = _units(
     length 1000 metro metros m mts
     length 1000000 quilômetro quilômetros km kms quilómetro quilómetros
     clock 1 segundo segundos seg
-    clock 60 minuto minutos min mins
-    clock 3600 hora horas h hs hr hrs
-    clock 86400 dia dias
-    clock 604800 semana semanas
+    clock 60 minuto minutos min mins minutinho minutinhos
+    clock 3600 hora horas h hs hr hrs horinha horinhas
+    clock 86400 dia dias diazinho diazinhos
+    clock 604800 semana semanas semaninha semaninhas
     calendar 1 mês meses
-    calendar 12 ano anos
+    calendar 12 ano anos aninho aninhos
     megabytes 1 mega megas mb megabyte megabytes
     gigabytes 1 giga gigas gb gigabyte gigabytes
-    terabytes 1 tera teras tb terabyte terabytes
+    terabytes 1 terabyte terabytes tb tera teras
     power 1 watt watts w
     voltage 1 volt volts v
     inches 1 polegada polegadas pol
@@ -121,7 +121,7 @@ _ARTICLES = word_set("um uma")
 _OPENINGS = frozenset(_NUMBER_WORDS) | _CURRENCIES | _BEFORE_A_ROMAN | {"mil", "meio", "meia"}
 _SURE_OPENINGS = _OPENINGS - _ARTICLES
 _AFTER_ONE = frozenset([*_UNITS, *_MULTIPLIERS, "cento", "tarde", "madrugada"])
-_AFTER_HALF = word_set("quilo kg litro metro hora tonelada milhão")
+_AFTER_HALF = word_set("quilo kg litro metro hora horinha tonelada milhão")
 _AFTER_AN_HOUR = word_set("h hs hr hrs hora horas e da de dia noite")
 _CENTS, _MINUTES = word_set("centavos cêntimos"), word_set("minutos min")
 _DIGIT = re.compile(r"\d")
@@ -144,6 +144,11 @@ def is_numeral(word: str) -> bool:
 
 def is_unit(word: str) -> bool:
     return word in _UNITS
+
+
+def scale_of(word: str) -> str:
+    """Return what a unit measures, such as `length`. Any other word is a scale of its own."""
+    return _UNITS[word].scale if word in _UNITS else word
 
 
 def may_hold_values(text: str, words: Set[str]) -> bool:

@@ -8,7 +8,7 @@ from threading import Lock
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
-from sts.alignment.equivalents import Equivalents, with_accents, without_typos
+from sts.alignment.equivalents import Equivalents, with_accents, without_diminutives, without_typos
 from sts.alignment.format1 import Format1Reader
 from sts.alignment.lexicon import Lexicon
 from sts.alignment.links import Links
@@ -36,7 +36,8 @@ class Aligner:
         bare = not all(word.text.isascii() for word in words)
         return with_accents(words, other, self.reader, bare or self.reader.is_format_1)
 
-    def read(self, a: str, b: str, spans: bool = False) -> WordPair:
+    def read(self, a: str, b: str, spans: bool = False, exact: bool = False) -> WordPair:
+        """With `exact`, a diminutive stays apart from its plain word."""
         read = self.reader.read_with_spans if spans else self.reader.read
         first, second = read(a), read(b)
         if a.isascii() and not b.isascii():
@@ -48,6 +49,9 @@ class Aligner:
             first = without_typos(first, second, self.reader)
         if any(map(_SUSPECT, second)):
             second = without_typos(second, first, self.reader)
+        if not (exact or self.reader.is_format_1):
+            first = without_diminutives(first, second) if "inh" in a.lower() else first
+            second = without_diminutives(second, first) if "inh" in b.lower() else second
         return first, second
 
 

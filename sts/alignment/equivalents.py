@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 
 from rapidfuzz.distance import OSA
 
+from lkb.morphology.lists import listed
+from lkb.morphology.nominals import diminutive
 from lkb.morphology.normal_form import unaccented
 from lkb.morphology.varieties import exclusive_words, variety_pairs
 from lkb.text.phrases import Phrase, PhraseMatch, Phrases
@@ -17,6 +19,8 @@ from sts.alignment.words import FUNCTION_WORDS, Word, WordPair, WordReader, lemm
 
 if TYPE_CHECKING:
     from lkb import KnowledgeBase
+
+_DIMINUTIVE = ("inho", "inha", "inhos", "inhas")
 
 Matches = list[PhraseMatch[Phrase]]
 
@@ -118,6 +122,38 @@ def without_typos(words: list[Word], other: list[Word], reader: WordReader) -> l
                 if not there[meant].suspect:
                     result[place] = there[meant]._replace(span=word.span)
     return result
+
+
+def without_diminutives(words: list[Word], other: list[Word]) -> list[Word]:
+    """Read a diminutive as the other text's plain word: `cafezinho` is `café`."""
+    small = [
+        (place, word)
+        for place, word in enumerate(words)
+        if word.text.endswith(_DIMINUTIVE) and word.text not in FUNCTION_WORDS
+        if word.text.removesuffix("s") not in listed("false-diminutives.txt")
+    ]
+    if not small:
+        return words
+    result, own, by_lemma = list(words), set(spellings(words)), dict[str, dict[str, Word]]()
+    for plain in other:
+        if plain.text not in own and plain.text not in FUNCTION_WORDS:
+            by_lemma.setdefault(plain.lemma, {})[plain.text] = plain
+    for place, word in small:
+        forms = by_lemma.get(word.lemma, {}) | by_lemma.get(word.other_lemma, {})
+        for plain in forms.values():
+            if _is_diminutive(word, plain):
+                result[place] = plain._replace(span=word.span)
+    return result
+
+
+def _is_diminutive(word: Word, plain: Word) -> bool:
+    is_feminine, is_plural = word.text.endswith(("a", "as")), word.text.endswith("s")
+    singulars = {plain.lemma, plain.text[:-1]} - {plain.text, ""} if is_plural else {plain.text}
+    return any(
+        diminutive(singular, is_feminine, is_plural) == word.text
+        for singular in singulars
+        if not is_plural or plain.text.endswith("s")
+    )
 
 
 def _company(words: list[Word], place: int) -> set[tuple[int, str]]:

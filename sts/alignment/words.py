@@ -15,10 +15,11 @@ from lkb.records import maker
 from lkb.text.reader import PAUSE, QUESTION, Reader
 from lkb.text.tokens import NEGATIONS, Token, stem
 from lkb.text.typos import Speller
-from lkb.text.values import is_numeral
+from lkb.text.values import is_numeral, is_unit
 from sts.alignment.lexicon import CENTIZIPF, NO_VECTOR, POS, ROW, Lexicon
 
-FUNCTION_WORDS = stop_words() | {PAUSE, QUESTION}
+# The reader writes out the `pro` that is para o, so one that is left names a model.
+FUNCTION_WORDS = stop_words() - {"pro"} | {PAUSE, QUESTION}
 
 # A word's kind. 0 is padding, and each of the most common forms is a kind of its own after these.
 LISTED, UNLISTED, NUMBER, NEGATION, OPAQUE, FIRST_FORM = range(1, 7)
@@ -153,7 +154,8 @@ class WordReader:
 
     def _usual_spelling(self, form: str) -> str:
         if form.isascii() or form in self.lexicon.index:
-            return self.lexicon.usual_spelling(form)
+            usual = self.lexicon.usual_spelling(form)
+            return form if usual != form and is_unit(form) else usual  # 1 tera, not 1 terá
         accented = self.lexicon.usual_spelling(unaccented(form))
         return accented if lacks_only_accents(form, accented) else form
 

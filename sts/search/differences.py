@@ -22,10 +22,10 @@ from lkb.relations import BY_CODE, BY_NAME, SYNONYM
 from lkb.text.reader import QUESTION
 from sts.alignment.aligner import aligner_for
 from sts.alignment.directions import run_opposite_ways
+from sts.alignment.items import Item, is_finite_verb, is_participle, items
 from sts.alignment.lexicon import MODELS, load_lexicon
 from sts.alignment.words import FUNCTION_WORDS, Word, WordPair, lemmas, nodes, spellings
 from sts.search.courtesy import without_courtesy
-from sts.search.items import Item, is_finite_verb, is_participle, items
 from sts.search.word_order import MOST_MOVED, REVERSED, SCRAMBLED, changes_of_order
 
 if TYPE_CHECKING:
@@ -256,7 +256,7 @@ class Comparer:
 
     def compare(self, a: str, b: str, give_up: bool = False) -> Differences:
         """Account for the differences of two checked texts, or `give_up` at the first failure."""
-        read = self.aligner.read(a, b)
+        read = self.aligner.read(a, b, exact=True)
         first, second = map(without_courtesy, read)
         first, second = self._joined(first, second), self._joined(second, first)
         ours, theirs = items(first), items(second)

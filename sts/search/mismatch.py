@@ -4,10 +4,10 @@ from lkb.morphology.lists import word_set
 from lkb.morphology.normal_form import unaccented
 from lkb.text.reader import PAUSE
 from lkb.text.tokens import NEGATIONS
+from sts.alignment.items import Item, is_participle
 from sts.alignment.words import FUNCTION_WORDS, Word
 from sts.search.differences import Comparer, Differences, look_alike
 from sts.search.features import Reading
-from sts.search.items import Item, is_participle
 from sts.search.questions import FRAME_WORDS, cues_like
 from sts.search.terms import term
 from sts.search.word_order import REVERSED

@@ -9,9 +9,10 @@ from lkb.morphology.lists import listed, word_set
 from lkb.morphology.normal_form import unaccented
 from lkb.pos import ADJECTIVE, NOUN
 from sts.alignment.directions import JOURNEYS
+from sts.alignment.exchanges import are_rival_traits
+from sts.alignment.items import Item, is_finite_verb, on_one_scale
 from sts.alignment.lexicon import NO_VECTOR, VECTOR_SCALE, Lexicon
 from sts.alignment.words import FUNCTION_WORDS, records
-from sts.search.items import Item, is_finite_verb
 from sts.search.questions import FRAME_WORDS
 
 MOVED, SCRAMBLED, REVERSED = "moved", "scrambled", "reversed"
@@ -19,6 +20,7 @@ MOVED, SCRAMBLED, REVERSED = "moved", "scrambled", "reversed"
 MOST_MOVED = 24
 _DIRECTIONS = dict.fromkeys(("em", "a", "por"), "para")
 _MOVABLE = word_set("ainda já também hoje ontem amanhã agora me se lhe")
+_RELATING = word_set("x vs versus como mas quase porém")
 _OF_A_KIND, _PLURAL_MARGIN = 0.4, 0.8
 
 
@@ -42,18 +44,19 @@ def _is_one_verb(a: Item, b: Item) -> bool:
 
 def _relates(pivot: Item, x: Item, y: Item) -> bool:
     """Whether the meaning changes when `x` and `y` pass to the other sides of `pivot`."""
-    if pivot.marker or pivot.text in ("x", "vs") or is_finite_verb(pivot.word):
+    if pivot.marker or pivot.text in _RELATING or is_finite_verb(pivot.word):
         return True
-    adjectives = x.word.pos & y.word.pos & ADJECTIVE
-    return bool(adjectives) and pivot.word.pos == NOUN
+    qualify = x.word.pos & y.word.pos & ADJECTIVE or (x.marker and x.marker == y.marker)
+    return bool(qualify) and pivot.word.pos == NOUN
 
 
 def _of_a_kind(x: Item, y: Item, exchanged: bool, lexicon: Lexicon) -> bool:
     """Whether they could fill the same slot: two numbers, cities, colours or names."""
-    if x.text[0].isdecimal() or y.text[0].isdecimal():
-        units = [item.word.text != item.text and item.text.split()[-1][:4] for item in (x, y)]
-        return x.text[0].isdecimal() == y.text[0].isdecimal() and units[0] == units[1]
+    if x.is_value or y.is_value:
+        return on_one_scale(x, y)
     if {unaccented(x.text), unaccented(y.text)} <= listed("person-names.txt"):
+        return True
+    if are_rival_traits(x, y):
         return True
     table = records([x.word, y.word])
     ours, theirs = lexicon.vectors[table["row"]] / VECTOR_SCALE

@@ -9,9 +9,14 @@ import pytest
 
 import sts
 from lkb.errors import InputError, ModelError
+from sts.alignment.exchanges import exchange_owners
+from sts.alignment.lexicon import MODELS, load_lexicon
+from sts.alignment.variants import are_other_variants
+from sts.alignment.words import WordReader, spellings
 from tests.scoring.sts_command import run_sts
 from tests.support import require
 
+READER = WordReader(load_lexicon(MODELS / "fast"))
 SOURCE = (
     "A piscina municipal abre às 8h, de terça a domingo. Não é permitido entrar sem touca. "
     "O bilhete custa 3 euros. As crianças até aos seis anos não pagam."
@@ -106,6 +111,78 @@ def test_a_most_is_no_least(scorer, bound, verdict):
 def test_another_size_or_grade_is_another_product(scorer, frame, one, other, same):
     found = scorer.entailment(frame.format(one), frame.format(other))
     assert found.label == ("paraphrase" if same else "none")
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("Moradia 4 quartos 2 garagens", "Moradia 2 quartos 4 garagens"),
+        ("Moradia 4 quartos 2 garagens", "Moradia 4 garagens 2 quartos"),
+        ("largura 90cm altura 150cm", "largura 150cm altura 90cm"),
+        ("Braga 3-1 Arouca", "Braga 1-3 Arouca"),
+        ("Bahia 2 x 0 Ceará", "Ceará 2 x 0 Bahia"),
+        ("Cadeira preta pés dourados", "Cadeira dourada pés pretos"),
+        ("Banco assento de couro pés de ferro", "Banco assento de ferro pés de couro"),
+        ("Bicicleta lisa com cesto grande", "Bicicleta grande com cesto liso"),
+        ("café com leite sem açúcar", "café sem leite com açúcar"),
+        ("Galaxy S23 Plus 256GB preto", "Galaxy S23 256GB preto"),
+        ("iPhone 13 Pro Max 256GB", "iPhone 13 Pro 256GB"),
+        ("MacBook Air 13 polegadas", "MacBook Pro 13 polegadas"),
+        ("Onix LT 1.0 2021", "Onix LTZ 1.0 2021"),
+        ("Lente grau +2,50", "Lente grau -2,50"),
+    ],
+)
+def test_words_with_other_owners_or_tiers_are_neither_implied_nor_merged(scorer, a, b):
+    assert scorer.entailment(a, b).label == scorer.entailment(b, a).label == "none"
+    assert sts.dedupe([a, b], kb=scorer.kb).tolist() == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("Moradia 4 quartos 2 garagens", "Moradia 2 garagens 4 quartos"),
+        ("Bahia 2 x 0 Ceará", "Ceará 0 x 2 Bahia"),
+        ("Ventilador 220V preto 90W", "Ventilador 90W preto 220V"),
+        ("Edredão casal 240x220 quente", "Edredão quente 240x220 casal"),
+        ("Saia preta algodão feminina", "Saia feminina algodão preta"),
+        ("tamanhos 36, 38 e 40", "tamanhos 40, 38 e 36"),
+        ("cores azul, verde e preto", "cores preto, verde e azul"),
+        ("café com leite sem açúcar", "café sem açúcar com leite"),
+        ("passou do dia 5 para o dia 20", "passou para o dia 20 do dia 5"),
+        ("devolvo o iPhone 13 se vier riscado", "devolvo o iPhone 13 caso venha riscado"),
+        ("achei o iPhone 13 super caro", "achei o iPhone 13 muito caro"),
+        ("traz 2 mini pizzas", "traz 2 pizzas pequenas"),
+        ("Comprei um MacBook Pro", "Comprei um MacBook"),
+    ],
+)
+def test_a_harmless_order_or_word_sets_off_no_rule(a, b):
+    pair = READER.read(a), READER.read(b)
+    ours, theirs = (set(spellings(words)) for words in pair)
+    assert not exchange_owners(pair) and not are_other_variants(pair, ours - theirs, theirs - ours)
+
+
+@pytest.mark.parametrize(
+    ("frame", "small", "plain", "same"),
+    [
+        ("{} preta", "Capinha", "Capa", True),
+        ("me vê um {}", "cafezinho", "café", True),
+        ("6 {} de leite", "pãezinhos", "pães", True),
+        ("estão {}", "cansadinhas", "cansadas", True),
+        ("comprei uma {}", "calcinha", "calça", False),
+        ("comprei {}", "garrafinhas", "garrafa", False),
+    ],
+)
+def test_a_diminutive_is_its_plain_word_unless_it_has_its_own_meaning(
+    scorer, frame, small, plain, same
+):
+    texts = frame.format(small), frame.format(plain)
+    assert (scorer.score(*texts) == 5) == same
+    assert sts.dedupe(texts, kb=scorer.kb).tolist() == [0, 1]
+
+
+def test_a_terabyte_is_no_verb():
+    assert spellings(READER.read("1TB")) == spellings(READER.read("1 tera")) == ("1", "terabyte")
+    assert spellings(READER.read("ele tera alta")) == ("ele", "terá", "alta")
 
 
 def test_the_check_command(real_db, tmp_path):

@@ -28,7 +28,10 @@ num consigo pagar | não consigo pagar
 moro num prédio | moro em um prédio
 fui c ela p casa | fui com ela para casa
 Tampa p/ panela, c/pegador | tampa para panela com pegador
+meia horinha ou dois minutinhos | 30 min ou 2 minutos
 manda pro gerente | manda para o gerente
+pix de 50 pro motorista | pix de 50 para o motorista
+manda 20 pro Tiago | manda 20 para o Tiago
 muuuito obrigadaaa!!! | muito obrigada
 R. das Flores, n.º 12, 2° andar | Rua das Flores número 12 segundo andar
 o e-mail do Wi-Fi | o email do wifi

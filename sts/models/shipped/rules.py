@@ -14,7 +14,9 @@ from lkb.text.phrases import Phrases
 from lkb.text.tokens import NEGATIONS
 from lkb.text.values import UNIT_WORDS, is_numeral
 from sts.alignment.directions import run_opposite_ways
+from sts.alignment.exchanges import exchange_owners
 from sts.alignment.passages import Passages
+from sts.alignment.variants import are_other_variants
 from sts.alignment.words import FUNCTION_WORDS, Word, WordPair, lemmas, spellings
 from sts.models.shipped.head import CONTRADICTION, NEUTRAL, Answers
 from sts.results import HIGHEST, LOWEST
@@ -29,19 +31,6 @@ _LOWER = """pelo menos, ao menos, no mínimo, mínimo de, mais de, acima de, sup
 _BOUNDS = Phrases(
     (tuple(cue.split()), cues == _UPPER) for cues in (_UPPER, _LOWER) for cue in cues.split(",")
 )
-# Sizes and ordinals, whose letters look alike to a model. Those joined by / are one size.
-_CODES = {
-    form: (series, code)
-    for series, codes in enumerate(
-        (
-            "rn pp/xs p/s m g/l gg/xg/xl/eg xgg/xxg/xxl/egg xxxl",
-            "aa aaa",
-            "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx xxi",
-        )
-    )
-    for code in codes.split()
-    for form in code.split("/")
-}
 _GENDER_MARK = re.compile("(?<=...)[oa](?=s?$)")
 
 
@@ -110,24 +99,29 @@ def _reverse_a_bound(pair: WordPair) -> bool:
     return any((number, not upper) in theirs - ours for number, upper in ours - theirs)
 
 
-def _differ_in_a_code(pair: WordPair, only_a: Set[str], only_b: Set[str]) -> bool:
-    """Whether one word is followed by two codes of a series: tamanho G, tamanho GG."""
-    if _CODES.keys().isdisjoint(only_a) or _CODES.keys().isdisjoint(only_b):
-        return False
-    ours, theirs = (
-        [(before, *_CODES[form]) for before, form in pairwise(spellings(words)) if form in codes]
-        for words, codes in zip(pair, (only_a & _CODES.keys(), only_b & _CODES.keys()), strict=True)
+def _differ_in_a_sign(only_a: Set[str], only_b: Set[str]) -> bool:
+    """Whether one text has the negative of the other's number, and no word says the sign."""
+    sides = (only_a, only_b), (only_b, only_a)
+    return any(
+        form[0] == "-" and form[1:] in other and other <= {form[1:], "+"}
+        for own, other in sides
+        for form in own
     )
-    return any(a[:2] == b[:2] and a != b for a in ours for b in theirs)
 
 
 def mind_look_alikes(pair: WordPair, answers: Answers, row: int) -> None:
-    """Another gender or accent makes another noun; a unit, size or bound, another value."""
+    """Another gender or accent makes another noun; a unit, code or order, another value."""
     a, b = ({word.text: word for word in words} for words in pair)
     only_a, only_b = a.keys() - b.keys(), b.keys() - a.keys()
     twins = {_look(form): b[form] for form in only_b}
     score, denied = min(answers.scores[row], _LOOK_ALIKE), answers.chances[row, CONTRADICTION]
-    if _reverse_a_bound(pair) or run_opposite_ways(pair) or _differ_in_a_code(pair, only_a, only_b):
+    if (
+        _reverse_a_bound(pair)
+        or _differ_in_a_sign(only_a, only_b)
+        or are_other_variants(pair, only_a, only_b)
+        or run_opposite_ways(pair)
+        or exchange_owners(pair)
+    ):
         _imply_nothing(answers, row, score, _OTHER_VALUE)
     for form in only_a:
         if (twin := twins.get(_look(form))) and _is_other_noun(a[form], twin):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from lkb.morphology.lists import word_set
 from lkb.pos import VERB
 from lkb.text.reader import QUESTION
-from lkb.text.values import UNIT_WORDS
+from lkb.text.values import UNIT_WORDS, scale_of
 from sts.alignment.words import FUNCTION_WORDS, Word, spellings
 
 _ARTICLES = {
@@ -55,6 +55,10 @@ class Item(NamedTuple):
     def denied(self) -> bool:
         return not _DENIALS.isdisjoint(self.marker.split())
 
+    @property
+    def is_value(self) -> bool:
+        return self.text.lstrip("-")[:1].isdecimal()
+
     def __str__(self) -> str:
         return " ".join(filter(None, (self.marker, self.owner, self.text)))
 
@@ -84,6 +88,12 @@ def items(words: list[Word]) -> list[Item]:
             found.append(Item(text, word, " ".join(markers), gender, owner, len(found)))
             markers, gender, owner = [], "", ""
     return found
+
+
+def on_one_scale(x: Item, y: Item) -> bool:
+    """Whether they are two bare numbers, or two measures of one quantity: 80 cm and 1,2 m."""
+    ours, theirs = (scale_of(item.text.partition(" ")[2]) for item in (x, y))
+    return x.is_value and y.is_value and ours == theirs
 
 
 def is_finite_verb(word: Word) -> bool:
