@@ -3,15 +3,17 @@
 The models learned that a title's words may come in any order, and so miss the orders that count.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from itertools import permutations, product
 
 from lkb.morphology.lists import rows, word_set
+from lkb.morphology.nominals import plural
 from lkb.pos import ADJECTIVE, NOUN, VERB
 from sts.alignment.items import Item, is_participle, items, on_one_scale
-from sts.alignment.words import FUNCTION_WORDS, Word, WordPair, spellings
+from sts.alignment.words import Word, WordPair, spellings
 
 _LONGEST_NAME = 2
 _IN_A_LIST = word_set("e ou")
@@ -23,13 +25,27 @@ def _key(word: Word) -> str:
     return f"{word.lemma[:-1]}o" if word.lemma[-1] == "a" else word.lemma
 
 
-def _may_have_moved(pair: WordPair) -> bool:
+@cache
+def _trait_kinds() -> dict[str, str]:
+    return {
+        form: kind
+        for kind, words in rows("traits.tsv")
+        for word in words.split()
+        for singular in (word, re.sub("o$", "a", word))
+        for form in (singular, plural(singular))
+    }
+
+
+def are_rival_traits(x: Item, y: Item) -> bool:
+    """Whether they are two colours, two materials or the like."""
+    ours, theirs = map(_trait_kinds().get, (x.text, y.text))
+    return ours is not None and ours == theirs
+
+
+def _has_two_to_exchange(words: list[Word]) -> bool:
     """A quick test, which spares most pairs the rest."""
-    a, b = (
-        dict.fromkeys([_key(word) for word in words if word.text not in FUNCTION_WORDS])
-        for words in pair
-    )
-    return [key for key in a if key in b] != [key for key in b if key in a]
+    forms, traits = spellings(words), _trait_kinds()
+    return "com" in forms or sum([form in traits or form[-1].isdecimal() for form in forms]) > 1
 
 
 def _shared(a: list[Item], b: list[Item]) -> tuple[list[Item], list[Item]]:
@@ -72,18 +88,6 @@ def _of_labels(a: list[Item], x: slice, y: slice) -> bool:
     return any(0 <= i < j < len(a) and on_one_scale(a[i], a[j]) for i, j in sides)
 
 
-@cache
-def _trait_kinds() -> dict[str, str]:
-    return {word: kind for kind, words in rows("traits.tsv") for word in words.split()}
-
-
-def are_rival_traits(x: Item, y: Item) -> bool:
-    """Whether they are two colours, two materials or the like."""
-    kinds = _trait_kinds()
-    ours, theirs = (kinds.get(item.text) or kinds.get(_key(item.word)) for item in (x, y))
-    return ours is not None and ours == theirs
-
-
 def _of_traits(x: Item, between: list[Item], y: Item) -> bool:
     """Whether one describes a thing and the other its part: camisa lisa com gola bordada."""
     if not between or x.marker != y.marker or are_rival_traits(x, owner := between[-1]):
@@ -114,12 +118,11 @@ def _has_an_exchange(a: list[Item], b: list[Item]) -> bool:
 
 def exchange_owners(pair: WordPair) -> bool:
     """Whether two values, or two traits, each belong to the other's thing in the other text."""
-    with_and_without = all(_WITH_OR_WITHOUT.issubset(spellings(words)) for words in pair)
-    if not with_and_without and not _may_have_moved(pair):
+    if not all(map(_has_two_to_exchange, pair)):
         return False
     ours, theirs = map(items, pair)
     a, b = _shared(ours, theirs)
-    if with_and_without and _trade_with_and_without(a, b):
+    if _trade_with_and_without(a, b):
         return True
     # A rewording moves its values about with the words that it replaces.
     mostly_shared = 3 * len(a) >= 2 * max(len(ours), len(theirs))
