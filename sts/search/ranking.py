@@ -19,6 +19,7 @@ from sts.results import NONE
 from sts.search.differences import Comparer
 from sts.search.mismatch import DIFFERENT, mismatch
 from sts.search.retrieval import Candidates, Collection, same_words
+from sts.search.titles import Role, things_first
 
 WEIGHTS_FILE = DATA / "search.json"
 # The model reads the leaders: at most so many, within so many points of the first.
@@ -136,6 +137,7 @@ class _Shortlist(NamedTuple):
     def of(cls, found: Candidates, by_kind: Any) -> "_Shortlist":
         weights, query = by_kind[kind_of(found)], found.query
         points = weighed(found.features, weights["points"])
+        things_first(points, found.roles, found.features["query covered"], _CLASH_POINTS)
         exact = [n for n, text in enumerate(found.texts) if same_words(query.words, text.words)]
         exact.sort(key=lambda n: found.texts[n].text != query.text)
         return cls(found, weights, points, exact, leaders(points))
@@ -187,6 +189,9 @@ def _ranked(
         for place in order[:_MOST_MARKED]
         if place not in exact and shared[place] >= _LEAST_SHARED[place != order[0]]
     }
+    for place, role in enumerate(found.roles):
+        if role == Role.ACCESSORY and not marks.get(place):
+            marks[place] = DIFFERENT
     points[[place for place, mark in marks.items() if mark and mark != DIFFERENT]] -= _CLASH_POINTS
     order = exact + sorted(set(order) - set(exact), key=lambda place: (-points[place], place))
 

@@ -23,10 +23,11 @@ from sts.search.nearest import Vectors, largest, unit
 from sts.search.postings import Coverage, Postings, Query
 from sts.search.rows import parse_fields
 from sts.search.terms import salience, searched, shared_reader, term
+from sts.search.titles import Role, Title, Wanted, title_of
 
 _BY_TERMS, _BY_VECTOR, _BY_OTHER_COLUMNS = 10, 8, 4
 _TYPO_LENGTHS, _COMMON_ZIPF = range(3, 40), 4.5
-_REMEMBERED_TEXTS, _PHRASINGS_READ = 20_000, 2
+_REMEMBERED_TEXTS, _PHRASINGS_READ, _OPENINGS_READ = 20_000, 2, 200
 
 
 class Candidates(NamedTuple):
@@ -36,6 +37,8 @@ class Candidates(NamedTuple):
     rows: list[int]
     texts: list[Reading]
     features: dict[str, np.ndarray]
+    roles: list[Role]
+    """Empty unless the query names a thing."""
 
 
 class _ByWords(NamedTuple):
@@ -43,6 +46,7 @@ class _ByWords(NamedTuple):
     said: Query
     coverage: Coverage
     entries: set[int]
+    wanted: Wanted | None
 
 
 def same_words(query: list[Word], other: list[Word]) -> bool:
@@ -115,6 +119,11 @@ class Collection:
         room = _REMEMBERED_TEXTS * 100 // max(100, len(texts.data) // texts.size)
         return Memo(lambda row: Reading.of(texts.at(row), weigh), room)
 
+    @cached_property
+    def _titles(self) -> Memo[int, Title | None]:
+        readings = self._readings
+        return Memo(lambda row: title_of(readings[row].words), _REMEMBERED_TEXTS)
+
     def rows_of(self, row: int) -> list[int]:
         """Return the rows of the entry that a row belongs to."""
         return [row] if self.groups is None else self.groups.rows(self.groups.of_row[row]).tolist()
@@ -172,17 +181,39 @@ class Collection:
             return np.asarray(vectors.at(np.array(entries)) @ vector)
         return np.array([(vectors.at(self.groups.rows(n)) @ vector).max() for n in entries])
 
+    def _crowded_out(self, wanted: Wanted, words: Coverage, best: np.ndarray) -> np.ndarray:
+        """Return titles of the thing itself, if mentions of it are among the `best` rows.
+
+        A shop may have thousands of those, so one title is read for each word that opens some.
+        """
+
+        def role(row: int) -> Role:
+            return wanted.role_of(self._titles[row])
+
+        mentions = [row for row in best.tolist() if role(row) > Role.THING]
+        if not mentions:
+            return best[:0]
+        rows, terms = words.leaders, self.contents.main.terms
+        rows = rows[words.of_query[rows] >= words.of_query[mentions].max()]
+        rows = rows[np.argsort(-words.scores(rows), kind="stable")]
+        openings = terms.tokens[terms.starts[rows]]
+        read = np.sort(np.unique(openings, return_index=True)[1])[:_OPENINGS_READ].tolist()
+        things = [n for n in read if Role.UNKNOWN < role(int(rows[n])) < Role.MENTION]
+        return np.asarray(rows[np.isin(openings, openings[things])][: len(best)])
+
     def _by_words(self, text: str, expander: Expander, limit: int) -> _ByWords:
         query, postings = Reading.of(text, self._weigh), self._postings[0]
         expansions = expander.expansions(query.words) + self._typos(query)
         words = postings.coverage(said := _expanded(query, expansions), self._one_off)
-        found = set(self._entries_of(words.best(max(_BY_TERMS, limit))))
+        found = set(self._entries_of(best := words.best(max(_BY_TERMS, limit))))
+        if wanted := Wanted.of(query.words, said):
+            found.update(self._entries_of(self._crowded_out(wanted, words, best)))
         texts = [self._readings[row].initials for row in found] if self.groups is None else []
         if acronyms := acronym_expansions(query.initials, texts):
             said = _expanded(query, expansions + acronyms)
             words = postings.coverage(said, self._one_off)
             found.update(self._entries_of(words.best(_BY_TERMS)))
-        return _ByWords(query, said, words, found)
+        return _ByWords(query, said, words, found, wanted)
 
     def candidates(
         self, texts: Sequence[str], expander: Expander, limit: int, by_vector: bool
@@ -201,7 +232,7 @@ class Collection:
         return list(map(self._candidates, map(by_words, texts), vectors, repeat(limit)))
 
     def _candidates(self, by_words: _ByWords, vector: np.ndarray | None, limit: int) -> Candidates:
-        (query, said, words, found), (_, by_entry, by_other) = by_words, self._postings
+        (query, said, words, found, wanted), (_, by_entry, by_other) = by_words, self._postings
         main, also, groups = self.contents.main, self.contents.also, self.groups
         one_off = self._one_off
         by_entries: dict[str, np.ndarray] = {}
@@ -243,4 +274,5 @@ class Collection:
                 filled = cosines[cosines != 0]
                 mean = filled.mean() if len(filled) else 0
                 features["other columns alike"] = (cosines - mean) * (cosines != 0)
-        return Candidates(query, rows, [self._readings[row] for row in rows], features)
+        roles = [wanted.role_of(self._titles[row]) for row in rows] if wanted else []
+        return Candidates(query, rows, [self._readings[row] for row in rows], features, roles)
