@@ -1,12 +1,12 @@
 """What a title names, and what it only mentions: `capa para iPhone` is no iPhone.
 
 A short title that mentions the query has fewer other words than the thing's own long title, so by
-words and vectors alone it would always win.
+words and vectors alone it would win.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from enum import IntEnum
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -49,7 +49,8 @@ class Title(NamedTuple):
     """The words before any preposition. For an accessory, its own name alone."""
     complements: frozenset[int]
     """What it is of, with or for."""
-    rest: frozenset[int]
+    terms: frozenset[int]
+    """All of them."""
     later_nouns: frozenset[int]
     """The common nouns of a head that opens with another."""
     accessory: bool
@@ -58,7 +59,7 @@ class Title(NamedTuple):
 
     def role(self, subject: Collection[int], mentioned: Collection[int]) -> Role:
         """`subject` has the names of the thing that is wanted, and `mentioned` all that is said."""
-        if self.rest.isdisjoint(subject):
+        if self.terms.isdisjoint(subject):
             return Role.UNKNOWN
         if self.subject in mentioned:
             return Role.THING
@@ -99,33 +100,32 @@ def _unpacked(found: list[Item]) -> list[Item]:
     return found
 
 
+def _cut(breaks: Iterable[bool], size: int) -> int:
+    """Return the place of the first item that follows a break, or `size`."""
+    return next((place for place, broken in enumerate(breaks, 1) if broken), size)
+
+
 def _title(found: list[Item]) -> Title | None:
-    if not found or (found := _unpacked(found))[0].text in FUNCTION_WORDS:
+    found = _unpacked(found)
+    # Past the second item, what looks like a verb is often the name of a model.
+    if not found or found[0].text in FUNCTION_WORDS or _has_verb(found[:2]):
         return None
-    end = next((n for n in range(1, len(found)) if found[n].marker not in _JOINING), len(found))
-    purpose = next(
-        (
-            n
-            for n in range(1, len(found))
-            if found[n].marker == "para" or found[n - 1].word.lemma == "compatível"
-        ),
-        len(found),
+    end = _cut((item.marker not in _JOINING for item in found[1:]), len(found))
+    purpose = _cut(
+        (b.marker == "para" or a.word.lemma == "compatível" for a, b in pairwise(found)), len(found)
     )
     # A brand may come first: Samsung capa para Galaxy.
     branded = not found[0].word.pos and 1 < purpose < len(found) and _is_accessory(found[1])
     first = found[branded]
     accessory = _is_accessory(first)
-    # Further on, what looks like a verb is often the name of a model.
-    if _has_verb(found[:2]):
-        return None
     complements = [item for item in found[end:purpose] if item.marker] + found[purpose:]
     own = [first] if accessory else found[: min(end, purpose)]
     nouns = [item for item in own[1:] if first.word.pos & item.word.pos & NOUN]
-    head, after, rest, later = (
+    head, after, terms, later = (
         frozenset([_key(item.word) for item in part]) for part in (own, complements, found, nouns)
     )
     surely = _is_in("accessories.txt", first) and not _has_verb(found)
-    return Title(_key(first.word), head, after, rest, later, accessory, surely)
+    return Title(_key(first.word), head, after, terms, later, accessory, surely)
 
 
 def title_of(words: list[Word]) -> Title | None:
@@ -166,9 +166,9 @@ class Wanted(NamedTuple):
         if (role := text.role(self.names, self.mentioned)) or not self.title.accessory:
             return role
         # The query is for an accessory, and the text is another, or what it is made for.
-        if text.accessory:
-            return Role.MENTION
-        return max(self.title.role([text.subject], text.rest), Role.MENTION)
+        if not text.accessory and self.title.role([text.subject], text.terms) == Role.ACCESSORY:
+            return Role.ACCESSORY
+        return Role.MENTION
 
 
 def things_first(points: np.ndarray, roles: list[Role], covered: np.ndarray, lead: float) -> None:
